@@ -1,0 +1,1 @@
+"""The boards, and the flow that makes their bitstreams."""

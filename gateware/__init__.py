@@ -1,0 +1,1 @@
+"""The accelerator, in Migen. It knows no board, CPU or firmware."""

@@ -1,0 +1,70 @@
+"""From a stream of 64-bit words to the beats that a datapath takes."""
+
+from collections.abc import Sequence
+
+from litex.soc.interconnect import stream
+from migen import Cat, If, Mux, Signal
+
+from hashsoc.gateware.bits import Logic, registers
+
+Layout = list[tuple[str, int]]
+
+
+class BlockBuffer(Logic):
+    """Gathers `beat_bytes[variant]` bytes while the datapath works on the beat before.
+
+    It takes a word a cycle, and none while it is full. The fields of `sideband` are those of the beat's last word.
+    """
+
+    def __init__(self, sideband: Layout, beat_bytes: Sequence[int]) -> None:
+        self.sink = sink = stream.Endpoint([("data", 64), *sideband])
+        self.source = source = stream.Endpoint([("data", 8 * max(beat_bytes)), *sideband])
+
+        # # #
+
+        words = registers(max(beat_bytes) // 8, 64, "buffer")
+        index = Signal(max=len(words))
+        last_index = self.select(sink.variant, [size // 8 - 1 for size in beat_bytes], len(index))
+        taken = self.wire(sink.valid & sink.ready)
+        self.comb += [sink.ready.eq(~source.valid), source.data.eq(Cat(*words))]
+        self.sync += [
+            If(source.ready, source.valid.eq(0)),
+            If(
+                taken,
+                [If(index == place, word.eq(sink.data)) for place, word in enumerate(words)],
+                [getattr(source, name).eq(getattr(sink, name)) for name, _ in sideband],
+                source.last.eq(sink.last),
+                index.eq(index + 1),
+                If(index == 0, source.first.eq(sink.first), [word.eq(0) for word in words[min(beat_bytes) // 8 :]]),
+                If(index == last_index, index.eq(0), source.valid.eq(1)),
+            ),
+        ]
+
+
+class WordSplitter(Logic):
+    """Gives each word as two 32-bit beats, or as one where it is marked `half`. It has no latency."""
+
+    def __init__(self, sideband: Layout) -> None:
+        self.sink = sink = stream.Endpoint([("data", 64), *sideband])
+        self.source = source = stream.Endpoint([("data", 32), *sideband])
+
+        # # #
+
+        upper = Signal()
+        spent = self.wire(upper | sink.half)
+        self.comb += [
+            sink.connect(source, omit={"data", "ready", "first", "last"}),
+            source.data.eq(Mux(upper, sink.data[32:], sink.data[:32])),
+            source.first.eq(sink.first & ~upper),
+            source.last.eq(sink.last & spent),
+            sink.ready.eq(source.ready & spent),
+        ]
+        self.sync += If(source.valid & source.ready, upper.eq(~spent))
+
+
+def beat_converter(sideband: Layout, beat_bytes: Sequence[int]) -> Logic:
+    if max(beat_bytes) == 4:
+        return WordSplitter(sideband)
+    if max(beat_bytes) == 8:
+        return stream.SyncFIFO([("data", 64), *sideband], depth=0)
+    return BlockBuffer(sideband, beat_bytes)

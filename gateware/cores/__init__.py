@@ -1,0 +1,1 @@
+"""One module per hash family: its datapath and nothing else."""

@@ -1,0 +1,99 @@
+"""The Keccak-f[1600] sponge at any rate: SHA-3, SHAKE and the original Keccak (FIPS 202).
+
+A state is a list of 25 lanes, with lane (x, y) at index x + 5y.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+from migen import If, Mux, Signal
+
+from hashsoc.gateware.bits import Value, assign, registers, rotl, split, xor
+from hashsoc.gateware.catalog import Algorithm
+from hashsoc.gateware.datapath import Datapath
+
+ROUNDS = 24
+COORDINATES = [(x, y) for y in range(5) for x in range(5)]
+
+
+def round_constants() -> list[int]:
+    """Algorithms 5 and 6 of the standard: an LFSR gives seven bits a round."""
+    constants, lfsr = [0] * ROUNDS, 1
+    for index in range(ROUNDS):
+        for j in range(7):
+            constants[index] |= (lfsr & 1) << (2**j - 1)
+            lfsr = lfsr << 1 ^ (0x171 if lfsr & 0x80 else 0)
+    return constants
+
+
+def rho_offsets() -> list[int]:
+    offsets, x, y = [0] * 25, 1, 0
+    for t in range(24):
+        offsets[x + 5 * y] = (t + 1) * (t + 2) // 2 % 64
+        x, y = y, (2 * x + 3 * y) % 5
+    return offsets
+
+
+def theta(a: Sequence[Value], wire: Callable[[Value], Value]) -> list[Value]:
+    c = [wire(xor(*a[x::5])) for x in range(5)]
+    d = [wire(c[x - 1] ^ rotl(c[(x + 1) % 5], 1)) for x in range(5)]
+    return [wire(a[x + 5 * y] ^ d[x]) for x, y in COORDINATES]
+
+
+def rho(a: Sequence[Value]) -> list[Value]:
+    return [rotl(lane, offset) for lane, offset in zip(a, rho_offsets(), strict=True)]
+
+
+def pi(a: Sequence[Value]) -> list[Value]:
+    return [a[(x + 3 * y) % 5 + 5 * x] for x, y in COORDINATES]
+
+
+def chi(a: Sequence[Value]) -> list[Value]:
+    return [a[x + 5 * y] ^ (~a[(x + 1) % 5 + 5 * y] & a[(x + 2) % 5 + 5 * y]) for x, y in COORDINATES]
+
+
+def iota(a: Sequence[Value], constant: Value) -> list[Value]:
+    return [a[0] ^ constant, *a[1:]]
+
+
+class Keccak(Datapath):
+    """`unroll` rounds a cycle. A block is added on the way into the first round, so absorbing takes no cycle."""
+
+    digests_nest = True
+
+    def __init__(self, algorithms: Sequence[Algorithm], unroll: int = 1) -> None:
+        if unroll >= ROUNDS or ROUNDS % unroll:
+            raise ValueError(f"Keccak's {ROUNDS} rounds cannot be split into several cycles of {unroll}.")
+        super().__init__(algorithms)
+        self.state = registers(25, 64, "lane")
+
+        # # #
+
+        steps = ROUNDS // unroll
+        step = Signal(max=steps)
+        lanes = [
+            lane if word is None else self.wire(lane ^ Mux(self.busy, 0, word), name="absorbed")
+            for lane, word in zip_longest(self.state, split(self.block.data, 64))
+        ]
+        for offset in range(unroll):
+            constant = self.select(step, round_constants()[offset::unroll], 64, "round_constant")
+            lanes = iota(chi(pi(rho(theta(lanes, self.wire)))), constant)
+            if offset < unroll - 1:
+                lanes = [self.wire(lane) for lane in lanes]
+
+        self.comb += self.block.ready.eq(~self.busy)
+        self.sync += [
+            If(self.squeeze, self.busy.eq(1)),
+            If(
+                self.busy | self.block.valid,
+                assign(self.state, lanes),
+                self.busy.eq(1),
+                step.eq(step + 1),
+                If(step == steps - 1, self.busy.eq(0), step.eq(0)),
+            ),
+            If(self.start, assign(self.state, [0] * 25)),
+        ]
+
+    def digest(self, algorithm: Algorithm) -> Sequence[Value]:
+        size = algorithm.block_bytes if algorithm.extendable else algorithm.digest_bytes
+        return self.state[: -(-size // 8)]
