@@ -1,0 +1,52 @@
+/* One-shot hashes. */
+#include "engines.h"
+
+bool hashsoc_has(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine)
+{
+	return check_engine(algorithm, engine) == 0;
+}
+
+int hashsoc_hash(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data, size_t size,
+		 void *digest)
+{
+	int error = check_engine(algorithm, engine);
+
+	if (error || (error = check_ranges(data, size, digest, algorithm->digest_bytes)))
+		return error;
+	if (engine == HASHSOC_HW)
+		return hashsoc_hardware_hash(algorithm, data, size, digest);
+	return hashsoc_software_hash(algorithm, data, size, digest);
+}
+
+int hashsoc_xof(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data, size_t size,
+		void *output, size_t output_bytes)
+{
+	struct hashsoc_context empty;
+	int error = hashsoc_init(&empty, algorithm, engine);
+
+	if (error || (error = check_ranges(data, size, output, output_bytes)))
+		return error;
+	if (!algorithm->extendable)
+		return -ENOTSUP;
+	return output_bytes ? calls_of(engine)->conclude(&empty, data, size, output, output_bytes) : 0;
+}
+
+int hashsoc_hash_segments(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine,
+			  const struct hashsoc_segment *segments, size_t count, void *digest)
+{
+	size_t total = 0;
+	int error = check_engine(algorithm, engine);
+
+	if (error)
+		return error;
+	if (count > SIZE_MAX / sizeof(*segments) ||
+	    check_ranges(segments, count * sizeof(*segments), digest, algorithm->digest_bytes))
+		return -EFAULT;
+	for (size_t i = 0; i < count; i++) {
+		if (!hashsoc_readable(segments[i].data, segments[i].size))
+			return -EFAULT;
+		if (__builtin_add_overflow(total, segments[i].size, &total))
+			total = SIZE_MAX; /* only an estimate of the work */
+	}
+	return calls_of(engine)->hash_segments(algorithm, segments, count, total, digest);
+}

@@ -1,0 +1,26 @@
+/* What is particular to VexRiscv. Internal. */
+#ifndef HASHSOC_CPU_H
+#define HASHSOC_CPU_H
+
+#include <stdint.h>
+
+static inline uint32_t hashsoc_cycles(void)
+{
+	uint32_t cycles;
+
+	__asm__ volatile("csrr %0, mcycle" : "=r"(cycles) : : "memory");
+	return cycles;
+}
+
+/* The data cache is write-through, so nothing is lost. It can only be emptied whole. */
+static inline void hashsoc_invalidate_data_cache(void)
+{
+	__asm__ volatile(".word 0x500f" : : : "memory");
+}
+
+static inline void hashsoc_invalidate_instruction_cache(void)
+{
+	__asm__ volatile(".word 0x100f" : : : "memory"); /* fence.i */
+}
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * Whether a range is memory. Internal.
+ *
+ * LiteX answers a read of an unmapped address with all ones and no error, so a bad address would give a wrong digest.
+ * Every range is checked here first, for both engines.
+ */
+#ifndef HASHSOC_RANGES_H
+#define HASHSOC_RANGES_H
+
+#include <hashsoc/soc.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+static inline bool hashsoc_inside(uintptr_t start, size_t size, uintptr_t origin, size_t region_size)
+{
+	/* A start below the origin wraps to a large offset, and nothing here can overflow. */
+	return start - origin < region_size && size <= region_size - (start - origin);
+}
+
+static inline bool hashsoc_readable(const void *start, size_t size)
+{
+#define HASHSOC_IN(origin, region_size, writable) hashsoc_inside((uintptr_t)start, size, origin, region_size) ||
+	return HASHSOC_REGIONS(HASHSOC_IN) size == 0;
+#undef HASHSOC_IN
+}
+
+static inline bool hashsoc_writable(const void *start, size_t size)
+{
+#define HASHSOC_IN(origin, region_size, writable) \
+	(writable && hashsoc_inside((uintptr_t)start, size, origin, region_size)) ||
+	return HASHSOC_REGIONS(HASHSOC_IN) size == 0;
+#undef HASHSOC_IN
+}
+
+#endif
