@@ -1,0 +1,1 @@
+"""The LiteX SoC, its simulation, and the firmware built for it."""

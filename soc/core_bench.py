@@ -1,0 +1,97 @@
+"""One core alone in Verilator, for its digests and its cycle counts."""
+
+import struct
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntFlag
+from pathlib import Path
+from typing import NamedTuple
+
+from hashsoc.gateware.catalog import Algorithm, Core
+from hashsoc.soc.cache import cached
+from hashsoc.soc.simulation import HERE, design_sources
+from hashsoc.soc.tools import BuildError
+from hashsoc.soc.verilator import verilate
+
+WORD = struct.Struct("<8s6Q")  # as in core_main.cpp
+
+
+class Flag(IntFlag):
+    FIRST = 1
+    LAST = 2
+    HALF = 4
+    RESTORE = 8
+    FINAL = 16
+    SAVE = 32
+    RESET = 64
+
+
+@dataclass(frozen=True)
+class Request:
+    """A message or, with the state port, a part of one: `state` is what the `before` bytes left."""
+
+    algorithm: Algorithm
+    message: bytes
+    output_bytes: int | None = None  # the digest's size by default
+    parameter: int | None = None
+    state: bytes = b""
+    before: int = 0
+    final: bool = True
+    save: bool = False
+    reset_after: int | None = None  # reset the core this many cycles after the last word, and drop its answer
+
+
+class Reply(NamedTuple):
+    cycle: int
+    data: bytes
+
+
+def core_verilog(core: Core, with_state_port: bool = False) -> Path:
+    """The cached Verilog of a core."""
+
+    def build(folder: Path) -> None:
+        from hashsoc.soc.core_design import write_core  # importing LiteX takes a second
+
+        write_core(core, folder / "hash_core.v", with_state_port)
+
+    return cached("core", [sys.version, repr((core, with_state_port)), *design_sources()], build) / "hash_core.v"
+
+
+class CoreBench:
+    def __init__(self, core: Core, verilog: Path) -> None:
+        self.core = core
+        self._folder = verilog.parent
+        self._program = verilate([verilog], "hash_core", HERE / "core_main.cpp", optimise="-O1")
+
+    def _words(self, request: Request) -> Iterator[bytes]:
+        algorithm, message = request.algorithm, request.message
+        total, block = request.before + len(message), algorithm.block_bytes
+        padded = message + (algorithm.padding.suffix(total, block) if request.final else b"")
+        output_bytes = algorithm.digest_bytes * request.final if request.output_bytes is None else request.output_bytes
+        steady = (self.core.algorithms.index(algorithm), request.parameter or algorithm.digest_bytes)
+        for start in range(0, len(request.state), 8):
+            yield WORD.pack(request.state[start : start + 8], 0, *steady, Flag.RESTORE, 0, 0)
+        common = Flag.FINAL * request.final | Flag.SAVE * request.save
+        for start in range(0, len(padded), 8):
+            count = min(total, request.before + start + 8) if start - start % block < len(message) else 0
+            left = len(padded) - start
+            flags = Flag.FIRST * (start == 0 and not request.state) | Flag.LAST * (left <= 8) | Flag.HALF * (left == 4)
+            yield WORD.pack(padded[start : start + 8], count, *steady, common | flags, -(-output_bytes // 8), 0)
+        if request.reset_after is not None:
+            yield WORD.pack(b"", 0, 0, 0, Flag.RESET, 0, request.reset_after)
+
+    def run(self, requests: Iterable[Request], stall_percent: int = 0) -> list[Reply]:
+        """Send the requests back to back. A digest and a saved state are a reply each, in whole words."""
+        words = b"".join(word for request in requests for word in self._words(request))
+        done = subprocess.run([self._program, str(stall_percent)], input=words, capture_output=True, cwd=self._folder)
+        if done.returncode:
+            raise BuildError(f"{self.core.name}: {done.stderr.decode(errors='replace').strip()}")
+        return [
+            Reply(int(cycle), bytes.fromhex(data)) for cycle, data in map(str.split, done.stdout.decode().splitlines())
+        ]
+
+    def cycles(self, algorithm: Algorithm, message_bytes: int) -> int:
+        """From the first word in to the last word of the digest out, with no stalls."""
+        return self.run([Request(algorithm, bytes(message_bytes))])[0].cycle

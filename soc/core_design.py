@@ -1,0 +1,30 @@
+"""One core as a Verilog module. Every core has the same ports."""
+
+from pathlib import Path
+
+from litex.gen.fhdl.verilog import convert
+from migen import ClockDomain
+
+from hashsoc.gateware.catalog import Core
+from hashsoc.gateware.core import HashCore
+from hashsoc.soc.verilator import write_verilog
+
+TOP = "hash_core"
+STATE_PORT_FIELDS = ("restore", "final", "digest", "save")
+
+
+def write_core(core: Core, path: Path, with_state_port: bool = False) -> None:
+    """The ports are `clk`, `rst`, `more`, and `sink_*` and `source_*` as in `HashCore`."""
+    module = HashCore(core, with_state_port)
+    module.cd_sys = domain = ClockDomain("sys")
+    sink_fields = ["valid", "ready", "first", "last", *(name for name, *_ in module.sink.payload.layout)]
+    ports = {
+        "clk": domain.clk,
+        "rst": domain.rst,
+        "more": module.more,
+        **{f"sink_{f}": getattr(module.sink, f) for f in sink_fields if with_state_port or f not in STATE_PORT_FIELDS},
+        **{f"source_{name}": getattr(module.source, name) for name in ("valid", "ready", "last", "data")},
+    }
+    for name, signal in ports.items():
+        signal.name_override = name
+    write_verilog(convert(module, ios=set(ports.values()), name=TOP, regular_comb=False), path)

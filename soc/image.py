@@ -1,0 +1,57 @@
+"""From a firmware file to the contents of RAM."""
+
+import io
+from pathlib import Path
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.elffile import ELFFile
+
+from hashsoc.soc.description import Region
+from hashsoc.soc.tools import BuildError
+
+
+class FirmwareTooLarge(BuildError):
+    def __init__(self, excess: int, ram_bytes: int) -> None:
+        super().__init__(
+            f"the firmware is {excess} bytes too large for {ram_bytes // 1024} KiB of RAM; "
+            "choose fewer software hashes with --software"
+        )
+
+
+def _elf_image(path: Path, content: bytes, ram: Region) -> bytes:
+    elf = ELFFile(io.BytesIO(content))
+    if elf["e_machine"] != "EM_RISCV" or elf.elfclass != 32:
+        raise BuildError(f"{path} is not a program for 32-bit RISC-V")
+    if elf["e_entry"] != ram.origin:
+        raise BuildError(f"{path} starts at {elf['e_entry']:#x}, but the CPU starts at {ram.origin:#x}")
+    segments = [segment for segment in elf.iter_segments("PT_LOAD") if segment["p_memsz"]]
+    end = max((segment["p_vaddr"] + segment["p_memsz"] for segment in segments), default=0)
+    if end > ram.origin + ram.size:
+        raise FirmwareTooLarge(end - ram.origin - ram.size, ram.size)
+    image = io.BytesIO()
+    for segment in (each for each in segments if each["p_filesz"]):
+        if not 0 <= segment["p_paddr"] - ram.origin <= ram.size or len(segment.data()) != segment["p_filesz"]:
+            raise BuildError(f"{path} is cut short, or is linked for memory that this SoC does not have")
+        image.seek(segment["p_paddr"] - ram.origin)
+        image.write(segment.data())
+    return image.getvalue()
+
+
+def load_image(path: Path, ram: Region) -> bytes:
+    """The bytes at the start of RAM, from an ELF file or a raw binary."""
+    content = path.read_bytes()
+    try:
+        image = _elf_image(path, content, ram) if content.startswith(b"\x7fELF") else content
+    except ELFError as error:
+        raise BuildError(f"{path} is a damaged ELF file: {error}") from None
+    if not image:
+        raise BuildError(f"{path} is empty")
+    if len(image) > ram.size:
+        raise FirmwareTooLarge(len(image) - ram.size, ram.size)
+    return image
+
+
+def memory_words(image: bytes) -> str:
+    """The image as `$readmemh` reads it into the 64-bit RAM."""
+    words = (int.from_bytes(image[start : start + 8], "little") for start in range(0, len(image), 8))
+    return "".join(f"{word:016x}\n" for word in words)

@@ -1,0 +1,79 @@
+"""The SoC on a platform whose pins are driven by `sim_main.cpp`."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
+from litex.build.io import CRG
+from litex.gen import LiteXModule
+from litex.soc.cores.uart import RS232PHYRX, RS232PHYTX
+from litex.soc.interconnect import stream
+from migen import If, Record
+
+from hashsoc.gateware.catalog import Core
+from hashsoc.soc.description import describe
+from hashsoc.soc.system import UART_RX_BYTES, HashSoC
+from hashsoc.soc.verilator import write_verilog
+
+CLOCK_HZ = 50_000_000
+RAM_BYTES = 1024 * 1024
+SRAM_BYTES = 64 * 1024
+
+SERIAL_PINS = {
+    "tuning_word": 32,
+    "rx": 1,
+    "tx": 1,
+    "in_valid": 1,
+    "in_ready": 1,
+    "in_data": 8,
+    "out_valid": 1,
+    "out_data": 8,
+}
+IO = [
+    ("sys_clk", 0, Pins(1)),
+    ("serial", 0, *(Subsignal(name, Pins(width)) for name, width in SERIAL_PINS.items())),
+]
+
+
+class SwitchedPhy(LiteXModule):
+    """A board's PHY at the rate that `tuning_word` sets or, where that is 0, whole bytes with no delay."""
+
+    def __init__(self, pads: Record) -> None:
+        self.sink = stream.Endpoint([("data", 8)])
+        self.source = stream.Endpoint([("data", 8)])
+
+        # # #
+
+        self.tx = RS232PHYTX(pads, pads.tuning_word)
+        self.rx = RS232PHYRX(pads, pads.tuning_word)
+        self.comb += If(
+            pads.tuning_word != 0, self.sink.connect(self.tx.sink), self.rx.source.connect(self.source)
+        ).Else(
+            self.source.valid.eq(pads.in_valid),
+            self.source.data.eq(pads.in_data),
+            pads.out_valid.eq(self.sink.valid),
+            pads.out_data.eq(self.sink.data),
+            self.sink.ready.eq(1),
+        )
+
+
+def elaborate(cores: Sequence[Core], folder: Path) -> None:
+    """Write the Verilog and the description."""
+    logging.disable(logging.INFO)  # LiteX narrates every step
+    try:
+        platform = GenericPlatform("sim", IO, name="sim")
+        pads = platform.request("serial")
+        soc = HashSoC(platform, CLOCK_HZ, cores, RAM_BYTES, SwitchedPhy(pads))
+        soc.crg = CRG(platform.request("sys_clk"))
+        # Memory that the engine reaches only over the bus, as it reaches a board's flash or DRAM.
+        soc.add_ram("sram", soc.mem_map["sram"], SRAM_BYTES)
+        # Firmware takes a full FIFO for lost input.
+        soc.comb += pads.in_ready.eq(soc.uart.rx_fifo.level < UART_RX_BYTES // 2)
+        soc.finalize()
+    finally:
+        logging.disable(logging.NOTSET)
+    write_verilog(platform.get_verilog(soc, name="sim", regular_comb=False), folder / "sim.v")
+    for source, *_ in platform.sources:
+        (folder / Path(source).name).write_bytes(Path(source).read_bytes())
+    describe(soc, "sim").save(folder / "description.json")

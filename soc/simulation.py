@@ -1,0 +1,66 @@
+"""The SoC in Verilator, built once for each set of cores."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hashsoc import gateware
+from hashsoc.gateware.catalog import Core
+from hashsoc.gateware.names import spell_cores
+from hashsoc.soc.cache import cached
+from hashsoc.soc.description import Description
+from hashsoc.soc.image import load_image, memory_words
+from hashsoc.soc.tools import require
+from hashsoc.soc.verilator import verilate
+
+HERE = Path(__file__).parent
+
+
+def design_sources() -> list[Path]:
+    """All that decides a design's Verilog. The libraries are pinned; the names that they give vary with Python."""
+    return sorted([*Path(gateware.__file__).parent.rglob("*.py"), *HERE.glob("*.py")])
+
+
+class Simulator:
+    """Making one builds it, unless it is in the cache."""
+
+    def __init__(self, cores: Sequence[Core]) -> None:
+        def build(folder: Path) -> None:
+            from hashsoc.soc.sim_soc import elaborate  # importing LiteX takes a second
+
+            elaborate(cores, folder)
+
+        require("verilator")
+        names = spell_cores(cores)
+        self._design = cached(
+            "design", [sys.version, names, *design_sources()], build, f"Elaborating the SoC ({names})"
+        )
+        self.soc = Description.load(self._design / "description.json")
+        self._program = verilate(
+            sorted(self._design.glob("*.v")), "sim", HERE / "sim_main.cpp", doing=f"Compiling the simulation ({names})"
+        )
+
+    @contextmanager
+    def run(self, firmware: Path, baud: int | None = None) -> Iterator["subprocess.Popen[bytes]"]:
+        """Boot an ELF file or a binary. The process's unbuffered `stdin` and `stdout` are the UART.
+
+        With `baud`, bytes cross the real PHY bit by bit, and input that is not read in time is lost. Without it they
+        take no time, and input waits. The process ends when its input is closed, so it cannot outlive its parent.
+        """
+        image = load_image(firmware, self.soc.regions["main_ram"])
+        with TemporaryDirectory(prefix="hashsoc-") as folder:
+            for contents in self._design.glob("*.init"):
+                shutil.copy(contents, folder)
+            Path(folder, "sim_ram.init").write_text(memory_words(image))
+            command = [str(self._program), str(self.soc.clock_hz), str(baud or 0)]
+            with subprocess.Popen(
+                command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+            ) as process:
+                try:
+                    yield process
+                finally:
+                    process.kill()

@@ -1,0 +1,59 @@
+"""The SoC that boards and the simulation share."""
+
+from collections.abc import Sequence
+
+from litex.build.generic_platform import GenericPlatform
+from litex.gen import LiteXModule
+from litex.soc.cores.uart import UART
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.integration.soc_core import SoCCore
+
+from hashsoc.gateware.catalog import DEFAULT_CORES, Core
+from hashsoc.gateware.engine import HashEngine
+from hashsoc.gateware.memory import PrivateRam
+from hashsoc.gateware.names import select_cores
+from hashsoc.soc.ram import SharedRam
+
+RAM_ORIGIN = 0x4000_0000
+UART_RX_BYTES = 4096  # the line has no flow control, so this is what absorbs a paste
+
+
+def add_hash_engine(
+    soc: SoCCore, cores: str | Sequence[Core] = DEFAULT_CORES, ram: PrivateRam | None = None
+) -> HashEngine:
+    """Public. Add the engine to a LiteX SoC, as `soc.hash`. `cores` is a list such as "sha256x4,keccak"."""
+    soc.hash = engine = HashEngine(select_cores(cores) if isinstance(cores, str) else cores, ram)
+    soc.bus.add_master(name="hash", master=engine.bus)
+    if soc.irq.enabled:
+        soc.irq.add("hash", use_loc_if_exists=True)
+    return engine
+
+
+class HashSoC(SoCCore):
+    """VexRiscv, one RAM that holds the firmware and its data, a UART, a timer and the engine.
+
+    The caller adds the clock domain. `uart_phy` has a byte `sink` and `source`, like LiteX's PHYs.
+    """
+
+    def __init__(
+        self, platform: GenericPlatform, clock_hz: int, cores: Sequence[Core], ram_bytes: int, uart_phy: LiteXModule
+    ) -> None:
+        # Fixed places, so that firmware for another build still finds the UART and can say what is wrong.
+        self.csr_map = {"ctrl": 0, "uart": 1, "timer0": 2, "hash": 3}
+        self.interrupt_map = {"timer0": 1, "uart": 2, "hash": 3}
+        super().__init__(
+            platform,
+            clock_hz,
+            cpu_type="vexriscv",
+            cpu_variant="full",  # the smaller ones have no cycle counter
+            cpu_reset_address=RAM_ORIGIN,
+            bus_bursting=True,
+            integrated_sram_size=0,
+            with_uart=False,
+            timer_uptime=True,
+        )
+        self.main_ram = SharedRam(ram_bytes)
+        self.bus.add_slave("main_ram", self.main_ram.bus, SoCRegion(RAM_ORIGIN, ram_bytes, mode="rwx"))
+        self.uart_phy = uart_phy
+        self.uart = UART(uart_phy, tx_fifo_depth=16, rx_fifo_depth=UART_RX_BYTES)
+        add_hash_engine(self, cores, PrivateRam(self.main_ram.private_port, RAM_ORIGIN, ram_bytes))

@@ -1,0 +1,65 @@
+"""From Verilog and a C++ `main` to a program."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hashsoc.soc.cache import cached
+from hashsoc.soc.tools import fingerprint, in_parallel, run
+
+if TYPE_CHECKING:
+    from migen.fhdl.conv_output import ConvOutput
+
+VERILATOR_FLAGS = (
+    *("--cc", "--prefix", "Vtop", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--noassert", "--no-timing"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-UNOPTFLAT"),
+)
+COMPILER_FLAGS = ("-std=c++17", "-w", "-fno-stack-protector", "-fcf-protection=none")
+
+
+def verilate(sources: Sequence[Path], top: str, main: Path, optimise: str = "-O2", doing: str = "") -> Path:
+    """The cached program. Its `main` sees the module `top` as the class `Vtop`.
+
+    The compiler is called directly, because Verilator's makefiles refuse a path with a space, and compile the same
+    runtime again for every design.
+    """
+    tools = [fingerprint("verilator"), fingerprint("g++"), *VERILATOR_FLAGS, *COMPILER_FLAGS]
+
+    def build(folder: Path) -> None:
+        include = Path(run("verilator", "--getenv", "VERILATOR_ROOT").strip()) / "include"
+        work = folder / "work"
+        work.mkdir()
+        for source in sources:
+            shutil.copy(source, work)
+        run("verilator", *VERILATOR_FLAGS, "--top-module", top, "--Mdir", ".", *(s.name for s in sources), cwd=work)
+
+        def compile_together(files: Sequence[Path], level: str, output: Path) -> Path:
+            unit = output.with_suffix(".cc")
+            unit.write_text("".join(f'#include "{file}"\n' for file in files))
+            paths = (f"-I{path}" for path in (work, include, include / "vltstd"))
+            run("g++", *COMPILER_FLAGS, level, *paths, "-c", unit, "-o", output)
+            return output
+
+        def build_runtime(into: Path) -> None:
+            compile_together([include / "verilated.cpp", include / "verilated_threads.cpp"], "-O1", into / "runtime.o")
+
+        run_once = sorted(work.glob("*__Slow.cpp"))
+        every_cycle = sorted(set(work.glob("*.cpp")) - set(run_once))
+        steps = [
+            lambda: compile_together([*every_cycle, main], optimise, work / "fast.o"),
+            lambda: compile_together(run_once, "-O0", work / "slow.o"),
+            lambda: cached("verilator-runtime", tools, build_runtime) / "runtime.o",
+        ]
+        run("g++", *in_parallel(lambda step: step(), steps), "-pthread", "-o", folder / "simulator")
+        shutil.rmtree(work)
+
+    return cached("verilator", [*tools, optimise, top, *sources, main], build, doing) / "simulator"
+
+
+def write_verilog(output: "ConvOutput", path: Path) -> None:
+    """Write LiteX's conversion without its comments: they hold the date, which would defeat the cache."""
+    lines = output.main_source.splitlines(keepends=True)
+    path.write_text("".join(line for line in lines if not line.startswith("//")))
+    for name, content in output.data_files.items():
+        (path.parent / name).write_text(content)
