@@ -1,0 +1,27 @@
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+OPTIONAL = {
+    "exhaustive": "long runs over every algorithm and form",
+    "synthesis": "runs of Yosys and nextpnr, which take minutes to hours",
+}
+
+
+def pytest_addoption(parser):
+    for name, what in OPTIONAL.items():
+        parser.addoption(f"--{name}", action="store_true", help=f"include {what}")
+
+
+def pytest_configure(config):
+    for name, what in OPTIONAL.items():
+        config.addinivalue_line("markers", f"{name}: {what}; needs --{name}")
+
+
+def pytest_collection_modifyitems(config, items):
+    def wanted(item):
+        return all(config.getoption(name) for name in OPTIONAL if item.get_closest_marker(name))
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    items[:] = filter(wanted, items)

@@ -1,0 +1,94 @@
+/*
+ * Lets a test read and write memory and call the library, on the simulated SoC or natively under sanitizers.
+ * Numbers cross the console as 8 bytes, lowest first. The other side is support/monitor.py.
+ */
+#include <hashsoc/hashsoc.h>
+#include <hashsoc/shell.h>
+#include <string.h>
+
+#include "monitor.h"
+
+static uintptr_t find(const char *name)
+{
+	return (uintptr_t)hashsoc_find(name);
+}
+
+static uintptr_t size_of(uintptr_t type)
+{
+	return (size_t[]){sizeof(struct hashsoc_context), sizeof(struct hashsoc_hmac_key), sizeof(struct hashsoc_job),
+			  sizeof(void *)}[type];
+}
+
+static const struct monitor_function functions[] = {
+	FUNCTION(find), FUNCTION(size_of), FUNCTION(monitor_allocate), FUNCTION(monitor_free_all),
+	FUNCTION(hashsoc_has), FUNCTION(hashsoc_hash), FUNCTION(hashsoc_xof), FUNCTION(hashsoc_hash_segments),
+	FUNCTION(hashsoc_init), FUNCTION(hashsoc_init_keyed), FUNCTION(hashsoc_update), FUNCTION(hashsoc_final),
+	FUNCTION(hashsoc_squeeze), FUNCTION(hashsoc_wipe),
+	FUNCTION(hashsoc_hmac_prepare), FUNCTION(hashsoc_hmac), FUNCTION(hashsoc_hmac_verify),
+	FUNCTION(hashsoc_hmac_init), FUNCTION(hashsoc_hmac_final),
+	FUNCTION(hashsoc_job_init), FUNCTION(hashsoc_job_fence), FUNCTION(hashsoc_batch),
+	{NULL, NULL},
+};
+
+static void receive(void *data, size_t size)
+{
+	for (uint8_t *byte = data; size;) {
+		int got = hashsoc_console_read(1000);
+
+		if (got >= 0) {
+			*byte++ = (uint8_t)got;
+			size--;
+		}
+	}
+}
+
+static uintptr_t receive_number(void)
+{
+	uint64_t number;
+
+	receive(&number, sizeof(number));
+	return (uintptr_t)number;
+}
+
+static void send_number(uint64_t number)
+{
+	hashsoc_console_write(&number, sizeof(number));
+}
+
+static uintptr_t look_up(const struct monitor_function *table, const char *name)
+{
+	while (table->name && strcmp(table->name, name))
+		table++;
+	return (uintptr_t)table->function;
+}
+
+int main(void)
+{
+	for (;;) {
+		char command, name[32];
+		uintptr_t a[6] = {0};
+
+		receive(&command, 1);
+
+		uintptr_t first = receive_number(), size = receive_number();
+
+		if (command == 'w') {
+			receive((void *)first, size);
+		} else if (command == 'r') {
+			hashsoc_console_write((void *)first, size);
+		} else if (command == 's') {
+			receive(name, size);
+			send_number(look_up(functions, name) | look_up(monitor_target_functions, name));
+		} else {
+			for (size_t i = 0; i < size; i++)
+				a[i] = receive_number();
+
+			uint32_t start = monitor_cycles();
+			uintptr_t result = ((monitor_call)first)(a[0], a[1], a[2], a[3], a[4], a[5]);
+			uint32_t cycles = monitor_cycles() - start;
+
+			send_number(result);
+			send_number(cycles);
+		}
+	}
+}

@@ -1,0 +1,120 @@
+"""The C API from Python, through firmware/monitor.c."""
+
+import os
+import select
+import struct
+import subprocess
+from contextlib import contextmanager
+from enum import IntEnum
+
+from hashsoc.gateware.names import algorithms_of
+from hashsoc.soc.baremetal import build_baremetal
+from hashsoc.soc.simulation import Simulator
+from support.native import FIRMWARE, build_native
+
+HW, SW = 0, 1
+PATIENCE_SECONDS = 300
+
+
+class Type(IntEnum):
+    CONTEXT = 0
+    HMAC_KEY = 1
+    JOB = 2
+    POINTER = 3
+
+
+class Monitor:
+    """`monitor.hashsoc_hash(...)` calls that function, and returns its `int`. `cycles` is then what the call took."""
+
+    def __init__(self, process, soc=None):
+        self._process, self._known, self.soc, self.cycles = process, {}, soc, 0
+        self.word = "I" if soc else "Q"
+
+    def _send(self, command, first, size, data=b""):
+        rest = memoryview(struct.pack("<cQQ", command, first, size) + data)
+        while rest:
+            rest = rest[os.write(self._process.stdin.fileno(), rest) :]
+
+    def _receive(self, size):
+        data = b""
+        while len(data) < size:
+            assert select.select([self._process.stdout], [], [], PATIENCE_SECONDS)[0], f"no answer after {data}"
+            more = os.read(self._process.stdout.fileno(), size - len(data))
+            assert more, "the monitor has ended"
+            data += more
+        return data
+
+    def call(self, name, *arguments):
+        """The whole register that a function returns."""
+        if name not in self._known:
+            self._send(b"s", 0, len(name) + 1, name.encode() + b"\0")
+            self._known[name] = int.from_bytes(self._receive(8), "little")
+            assert self._known[name], f"the monitor has no {name}"
+        self._send(b"c", self._known[name], len(arguments), struct.pack(f"<{len(arguments)}Q", *arguments))
+        result, self.cycles = struct.unpack("<QQ", self._receive(16))
+        return result
+
+    def __getattr__(self, name):
+        return lambda *arguments: (self.call(name, *arguments) + 2**31) % 2**32 - 2**31
+
+    def write(self, address, data):
+        self._send(b"w", address, len(data), data)
+
+    def read(self, address, size):
+        self._send(b"r", address, size)
+        return self._receive(size)
+
+    def allocate(self, size, offset=0):
+        """Memory that starts `offset` bytes past a multiple of 8."""
+        address = self.call("monitor_allocate", offset + size)
+        assert address, "the monitor is out of memory"
+        return address + offset
+
+    def put(self, data, offset=0):
+        address = self.allocate(len(data), offset)
+        self.write(address, data)
+        return address
+
+    def size_of(self, kind):
+        if kind not in self._known:
+            self._known[kind] = self.call("size_of", kind)
+        return self._known[kind]
+
+    def new(self, kind, count=1):
+        return self.allocate(count * self.size_of(kind))
+
+    def find(self, algorithm):
+        if algorithm not in self._known:
+            self._known[algorithm] = self.call("find", self.put(algorithm.name.encode() + b"\0"))
+        return self._known[algorithm]
+
+    def segments(self, pairs):
+        return self.put(b"".join(struct.pack(f"<2{self.word}", *pair) for pair in pairs))
+
+    def hash(self, algorithm, engine, message, size=None, offset=0):
+        """A one-shot digest or, with `size`, that much extendable output. It frees all memory."""
+        found, data = self.find(algorithm), self.put(message, offset)
+        output = self.allocate(size or algorithm.digest_bytes)
+        name, extra = ("hashsoc_xof", [size]) if size else ("hashsoc_hash", [])
+        assert self.call(name, found, engine, data, len(message), output, *extra) % 2**32 == 0
+        cycles, digest = self.cycles, self.read(output, size or algorithm.digest_bytes)
+        self.monitor_free_all()
+        self.cycles = cycles
+        return digest
+
+
+@contextmanager
+def on_soc(cores, software=None):
+    simulator = Simulator(cores)
+    software = algorithms_of(cores) if software is None else software
+    firmware = build_baremetal(simulator.soc, software, [FIRMWARE / "monitor.c", FIRMWARE / "monitor_soc.c"])
+    with simulator.run(firmware) as process:
+        yield Monitor(process, simulator.soc)
+
+
+@contextmanager
+def natively(software):
+    program = build_native(software, [FIRMWARE / "monitor.c", FIRMWARE / "monitor_native.c"])
+    environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+    with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process:
+        yield Monitor(process)

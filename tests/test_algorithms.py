@@ -1,0 +1,74 @@
+"""Every algorithm through the C API: natively under sanitizers, and on the SoC in both engines."""
+
+import random
+
+import pytest
+
+from hashsoc.gateware.catalog import ALGORITHMS, CORES
+from hashsoc.gateware.names import plain_core
+from support.answers import known_answers, one_mebibyte, pattern
+from support.monitor import HW, SW, Type, natively, on_soc
+
+FAMILIES = sorted({algorithm.software for algorithm in ALGORITHMS})
+
+
+def check(monitor, algorithm, engine, answers):
+    for number, (message, digest, _) in enumerate(answers):
+        size = len(digest) if algorithm.extendable else None
+        result = monitor.hash(algorithm, engine, message, size, offset=number % 8)
+        assert result[: len(digest)] == digest, f"{algorithm.name}, {len(message)} bytes"
+
+
+def check_interleaved_parts(monitor, algorithms, engines):
+    """Open contexts take turns, each with parts that end on and around the edges of blocks."""
+    chance = random.Random(1)
+    hashes = []
+    for algorithm in algorithms:
+        block = max(algorithm.block_bytes, 8)
+        for engine in engines * 2:
+            sizes = [chance.choice([0, 1, block - 1, block, block + 1, 2 * block]) for _ in range(5)]
+            message = pattern(sum(sizes), len(hashes))
+            hashes.append((algorithm, engine, sizes, message, monitor.hash(algorithm, SW, message)))
+    places = [[monitor.new(Type.CONTEXT), monitor.put(message)] for _, _, _, message, _ in hashes]
+    for (algorithm, engine, *_), (context, _) in zip(hashes, places, strict=True):
+        assert monitor.hashsoc_init(context, monitor.find(algorithm), engine) == 0
+    for turn in range(5):
+        for (_, _, sizes, *_), (context, data) in zip(hashes, places, strict=True):
+            assert monitor.hashsoc_update(context, data + sum(sizes[:turn]), sizes[turn]) == 0
+    for (algorithm, engine, sizes, _, expected), (context, _) in zip(hashes, places, strict=True):
+        digest = monitor.allocate(len(expected))
+        assert monitor.hashsoc_final(context, digest) == 0
+        assert monitor.read(digest, len(expected)) == expected, (algorithm.name, engine, sizes)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_software_under_sanitizers(family):
+    algorithms = [algorithm for algorithm in ALGORITHMS if algorithm.software == family]
+    with natively(algorithms) as monitor:
+        for algorithm in algorithms:
+            check(monitor, algorithm, SW, known_answers(algorithm) + one_mebibyte(algorithm))
+        check_interleaved_parts(monitor, algorithms, [SW])
+
+
+def soc_case(core):
+    plain = core == plain_core(core.algorithms[0])
+    return pytest.param(
+        core, id=core.name, marks=[] if plain or core.name == "shabal-compact" else pytest.mark.exhaustive
+    )
+
+
+@pytest.mark.parametrize("core", [soc_case(core) for core in CORES])
+def test_both_engines_on_the_soc(core, request):
+    with on_soc([core]) as monitor:
+        for algorithm in core.algorithms:
+            answers = known_answers(algorithm)
+            if not request.config.getoption("exhaustive"):
+                block, shortest = algorithm.block_bytes, algorithm.padding.min_bytes
+                edges = {size + step for size in (0, 8, block - shortest, block, 2 * block) for step in (-1, 0, 1, 4)}
+                answers = [answer for answer in answers if len(answer.message) in edges]
+            check(monitor, algorithm, HW, answers)
+            check(monitor, algorithm, SW, answers)
+            # The two engines share no code, so they check each other where no answer is published.
+            for size in range(algorithm.block_bytes + 8, -1, -7):
+                assert monitor.hash(algorithm, HW, pattern(size)) == monitor.hash(algorithm, SW, pattern(size))
+        check_interleaved_parts(monitor, core.algorithms, [HW, SW])

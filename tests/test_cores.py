@@ -1,0 +1,71 @@
+"""Every core alone, in every form."""
+
+from functools import cache
+
+import pytest
+
+from hashsoc.gateware.catalog import CORES
+from hashsoc.soc.core_bench import CoreBench, Request, core_verilog
+from support.answers import known_answers, one_mebibyte, pattern
+
+pytestmark = pytest.mark.parametrize(
+    "core", [pytest.param(core, id=core.name, marks=pytest.mark.xdist_group(core.name)) for core in CORES]
+)
+
+
+@cache
+def bench(core, with_state_port=True):
+    return CoreBench(core, core_verilog(core, with_state_port))
+
+
+def check(bench, algorithm, answers, stall_percent):
+    sizes = [len(answer.digest) if algorithm.extendable else None for answer in answers]
+    replies = bench.run(
+        (Request(algorithm, a.message, size) for a, size in zip(answers, sizes, strict=True)), stall_percent
+    )
+    for answer, reply in zip(answers, replies, strict=True):
+        assert reply.data[: len(answer.digest)] == answer.digest, f"{algorithm.name}, {len(answer.message)} bytes"
+
+
+def test_known_answers_with_stalls_on_both_sides(core):
+    for algorithm in core.algorithms:
+        for stall_percent in (0, 40, 90):
+            check(bench(core), algorithm, known_answers(algorithm), stall_percent)
+
+
+@pytest.mark.exhaustive
+def test_without_the_state_port_and_at_one_mebibyte(core):
+    for algorithm in core.algorithms:
+        check(bench(core, with_state_port=False), algorithm, known_answers(algorithm) + one_mebibyte(algorithm), 10)
+
+
+def test_cycles_per_block_are_the_catalogues(core):
+    for algorithm in core.algorithms:
+        block = algorithm.block_bytes
+        # A form that is faster than its 64-bit input waits for a block's words, and one cycle to hand them over.
+        floor = block // 8 + 1 if block > 8 else 1
+        cycles = [bench(core).cycles(algorithm, blocks * block) for blocks in (8, 16)]
+        assert cycles[1] - cycles[0] == 8 * max(core.cycles_per_block, floor)
+
+
+def test_a_message_put_aside_goes_on_after_others(core):
+    for algorithm in core.algorithms:
+        stride, size = max(algorithm.block_bytes, 8), algorithm.digest_bytes
+        message, other = pattern(5 * stride + 3), Request(core.algorithms[-1], pattern(200))
+        whole = bench(core).run([Request(algorithm, message)])[0].data[:size]
+        state, done = b"", 0
+        for end in (stride, 3 * stride, 4 * stride):
+            part = Request(algorithm, message[done:end], state=state, before=done, final=False, save=True)
+            state, done = bench(core).run([other, part, other], 30)[1].data, end
+            assert len(state) == core.state_bytes
+            rest = Request(algorithm, message[done:], state=state, before=done)
+            assert bench(core).run([other, rest], 30)[1].data[:size] == whole
+
+
+def test_a_reset_at_any_time_leaves_no_trace(core):
+    algorithm = core.algorithms[0]
+    probe = Request(algorithm, pattern(70))
+    expected = bench(core).run([probe])[0]
+    for wait in range(0, expected.cycle, 1 + expected.cycle // 100):
+        replies = bench(core).run([Request(algorithm, pattern(70, 1), reset_after=wait), probe])
+        assert [reply.data for reply in replies] == [expected.data]
