@@ -1,0 +1,114 @@
+/* SHA-224 and SHA-256 (FIPS 180-4). */
+#include "software.h"
+
+#define ROUNDS 64
+
+static const uint32_t K[ROUNDS] = {
+	0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+	0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+	0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+	0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+	0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+	0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+	0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+	0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
+};
+
+static const uint32_t INITIAL_224[8] = {
+	0xc1059ed8, 0x367cd507, 0x3070dd17, 0xf70e5939, 0xffc00b31, 0x68581511, 0x64f98fa7, 0xbefa4fa4,
+};
+
+static const uint32_t INITIAL_256[8] = {
+	0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
+};
+
+static inline uint32_t big_sigma0(uint32_t x)
+{
+	return rotr32(x, 2) ^ rotr32(x, 13) ^ rotr32(x, 22);
+}
+
+static inline uint32_t big_sigma1(uint32_t x)
+{
+	return rotr32(x, 6) ^ rotr32(x, 11) ^ rotr32(x, 25);
+}
+
+static inline uint32_t small_sigma0(uint32_t x)
+{
+	return rotr32(x, 7) ^ rotr32(x, 18) ^ x >> 3;
+}
+
+static inline uint32_t small_sigma1(uint32_t x)
+{
+	return rotr32(x, 17) ^ rotr32(x, 19) ^ x >> 10;
+}
+
+/* The last 16 words stay in registers. */
+static __attribute__((noinline)) void schedule(uint32_t *w, const hashsoc_word *block)
+{
+	const uint32_t *const end = w + ROUNDS;
+	uint32_t last[16];
+
+#pragma GCC unroll 16
+	for (int t = 0; t < 16; t++)
+		w[t] = last[t] = load_be32(block + t);
+	for (w += 16; w != end; w += 16) {
+#pragma GCC unroll 16
+		for (int t = 0; t < 16; t++)
+			w[t] = last[t] += small_sigma1(last[(t + 14) % 16]) + last[(t + 9) % 16] +
+					  small_sigma0(last[(t + 1) % 16]);
+	}
+}
+
+/* Eight rounds a turn bring the working variables back to their registers. */
+static __attribute__((noinline)) void compress(hashsoc_word *hash, const uint32_t *w)
+{
+	uint32_t a = hash[0], b = hash[1], c = hash[2], d = hash[3], e = hash[4], f = hash[5], g = hash[6], h = hash[7];
+	uint32_t b_xor_c = b ^ c;
+
+	for (const uint32_t *k = K; k != K + ROUNDS; k += 8, w += 8) {
+#pragma GCC unroll 8
+		for (int t = 0; t < 8; t++) {
+			const uint32_t t1 = h + big_sigma1(e) + (g ^ (e & (f ^ g))) + k[t] + w[t];
+			const uint32_t t2 = big_sigma0(a) + (b ^ ((a ^ b) & b_xor_c));
+
+			b_xor_c = a ^ b;
+			h = g, g = f, f = e, e = d + t1;
+			d = c, c = b, b = a, a = t1 + t2;
+		}
+	}
+	hash[0] += a, hash[1] += b, hash[2] += c, hash[3] += d;
+	hash[4] += e, hash[5] += f, hash[6] += g, hash[7] += h;
+}
+
+static void start(void *state, const struct hashsoc_algorithm *algorithm, uint16_t parameter)
+{
+	const uint32_t *initial = algorithm->digest_bytes == 28 ? INITIAL_224 : INITIAL_256;
+	hashsoc_word *hash = state;
+
+	(void)parameter;
+	for (int i = 0; i < 8; i++)
+		hash[i] = initial[i];
+}
+
+static void absorb(void *state, const struct hashsoc_algorithm *algorithm, const hashsoc_word *words, size_t size,
+		   uint64_t count)
+{
+	uint32_t w[ROUNDS];
+
+	(void)algorithm, (void)count;
+	for (; size; size -= 64, words += 16) {
+		schedule(w, words);
+		compress(state, w);
+	}
+}
+
+static void output(const void *state, const struct hashsoc_algorithm *algorithm, hashsoc_word *digest)
+{
+	const hashsoc_word *hash = state;
+
+	(void)algorithm;
+	for (int i = 0; i < 8; i++)
+		store_be32(digest + i, hash[i]);
+}
+
+const struct hashsoc_software hashsoc_sha256_software = {start, absorb, NULL, output};
