@@ -9,7 +9,7 @@ STACK_BYTES = 8K;
 
 SECTIONS
 {
-	.text : { KEEP(*(.text.start)) *(.text .text.*) } > ram :code
+	.text : { KEEP(*(.entry)) *(.text .text.*) } > ram :code
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) . = ALIGN(8); } > ram :code
 
 	.image (NOLOAD) : { __data_image = .; . += SIZEOF(.data); } > ram :NONE

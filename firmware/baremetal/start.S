@@ -1,6 +1,6 @@
 /* From reset to main. A reset button does not reload RAM, so .data is copied from a pristine image each time. */
 
-	.section .text.start, "ax"
+	.section .entry, "ax"
 	.global _start
 _start:
 	.option push
