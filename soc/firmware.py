@@ -1,0 +1,29 @@
+"""Chooses between the two firmware ports."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hashsoc.gateware.catalog import Algorithm
+from hashsoc.soc.baremetal import build_baremetal
+from hashsoc.soc.description import Description
+from hashsoc.soc.sources import code_in
+from hashsoc.soc.tools import BuildError
+from hashsoc.soc.zephyr import build_zephyr, find_workspace
+
+OPERATING_SYSTEMS = ("zephyr", "baremetal")
+
+
+def default_os(application: Path | None = None) -> str:
+    """An application says by its files what it is for. The shell runs on Zephyr where there is a workspace."""
+    if application:
+        return "zephyr" if (application / "CMakeLists.txt").exists() else "baremetal"
+    return "zephyr" if find_workspace() else "baremetal"
+
+
+def build_firmware(soc: Description, os: str, software: Sequence[Algorithm], application: Path | None = None) -> Path:
+    """The cached ELF file of the shell, or of the application in a folder."""
+    if os == "zephyr":
+        return build_zephyr(soc, software, application)
+    if application and not code_in(application):
+        raise BuildError(f"{application} has no C file")
+    return build_baremetal(soc, software, code_in(application) if application else ())
