@@ -2,7 +2,6 @@
 
 import struct
 import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntFlag
@@ -11,11 +10,12 @@ from typing import NamedTuple
 
 from hashsoc.gateware.catalog import Algorithm, Core
 from hashsoc.soc.cache import cached
-from hashsoc.soc.simulation import HERE, design_sources
+from hashsoc.soc.design_inputs import design_inputs
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.verilator import verilate
 
-WORD = struct.Struct("<8s6Q")  # as in core_main.cpp
+MAIN = Path(__file__).with_name("core_main.cpp")
+WORD = struct.Struct("<8s6Q")  # as in MAIN
 
 
 class Flag(IntFlag):
@@ -56,14 +56,14 @@ def core_verilog(core: Core, with_state_port: bool = False) -> Path:
 
         write_core(core, folder / "hash_core.v", with_state_port)
 
-    return cached("core", [sys.version, repr((core, with_state_port)), *design_sources()], build) / "hash_core.v"
+    return cached("core", [repr(with_state_port), *design_inputs("soc.core_design", [core])], build) / "hash_core.v"
 
 
 class CoreBench:
     def __init__(self, core: Core, verilog: Path) -> None:
         self.core = core
         self._folder = verilog.parent
-        self._program = verilate([verilog], "hash_core", HERE / "core_main.cpp", optimise="-O1")
+        self._program = verilate([verilog], "hash_core", MAIN, optimise="-O1")
 
     def _words(self, request: Request) -> Iterator[bytes]:
         algorithm, message = request.algorithm, request.message

@@ -2,27 +2,21 @@
 
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hashsoc import gateware
 from hashsoc.gateware.catalog import Core
 from hashsoc.gateware.names import spell_cores
 from hashsoc.soc.cache import cached
 from hashsoc.soc.description import Description
+from hashsoc.soc.design_inputs import design_inputs
 from hashsoc.soc.image import load_image, memory_words
 from hashsoc.soc.tools import require
 from hashsoc.soc.verilator import verilate
 
 HERE = Path(__file__).parent
-
-
-def design_sources() -> list[Path]:
-    """All that decides a design's Verilog. The libraries are pinned; the names that they give vary with Python."""
-    return sorted([*Path(gateware.__file__).parent.rglob("*.py"), *HERE.glob("*.py")])
 
 
 class Simulator:
@@ -36,9 +30,7 @@ class Simulator:
 
         require("verilator")
         names = spell_cores(cores)
-        self._design = cached(
-            "design", [sys.version, names, *design_sources()], build, f"Elaborating the SoC ({names})"
-        )
+        self._design = cached("design", design_inputs("soc.sim_soc", cores), build, f"Elaborating the SoC ({names})")
         self.soc = Description.load(self._design / "description.json")
         self._program = verilate(
             sorted(self._design.glob("*.v")), "sim", HERE / "sim_main.cpp", doing=f"Compiling the simulation ({names})"
