@@ -1,0 +1,87 @@
+"""The entry point: finds the subcommand, shows progress, and turns failures into one line and an exit status."""
+
+import logging
+import os
+import signal
+import sys
+from importlib import import_module
+from types import FrameType
+from typing import NoReturn
+
+import click
+
+from hashsoc.gateware.names import SelectionError
+from hashsoc.soc.tools import BuildError
+
+FAILURE, WRONG_USAGE = 1, 2
+# Each is a module of this package that exports `command`.
+COMMANDS = ("demo", "list", "sim", "sum", "bench", "build", "export")
+
+log = logging.getLogger("hashsoc")
+
+
+class LazyGroup(click.Group):
+    """Imports a subcommand only when it is used, which keeps start-up quick."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"hashsoc.host.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="hashsoc")
+def hashsoc() -> None:
+    """A RISC-V SoC with hash accelerators, on a board or in simulation. Start with `hashsoc demo`."""
+
+
+class Messages(logging.Handler):
+    """Looks standard error up for each message, because a progress bar replaces it while it is shown."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+class Signalled(BaseException):
+    """Unwinds the program, so that it stops its children, drops unfinished builds and restores the terminal."""
+
+
+def _unwind(number: int, _frame: FrameType | None) -> NoReturn:
+    raise Signalled(number)
+
+
+def _die_of(number: int) -> NoReturn:
+    """A shell stops a loop or a script only if its child died of the signal."""
+    signal.signal(number, signal.SIG_DFL)
+    os.kill(os.getpid(), number)
+    sys.exit(128 + number)
+
+
+def _fail(message: object, status: int) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(status)
+
+
+def main() -> NoReturn:
+    log.addHandler(Messages())
+    log.setLevel(logging.INFO)
+    log.propagate = False  # LiteX gives the root logger a handler of its own
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _unwind)
+    try:
+        sys.exit(hashsoc.main(prog_name="hashsoc", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(WRONG_USAGE)
+    except click.ClickException as error:
+        _fail(" ".join(map(str.strip, error.format_message().splitlines())), error.exit_code)
+    except SelectionError as error:
+        _fail(error, WRONG_USAGE)
+    except BuildError as error:
+        _fail(error, FAILURE)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error, FAILURE)
+    except Signalled as signalled:
+        _die_of(signalled.args[0])

@@ -1,0 +1,85 @@
+"""Options that several commands share. Each is a decorator, and gives None where the user is silent."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from hashsoc.gateware.catalog import Algorithm
+from hashsoc.gateware.names import select_algorithms, select_cores
+from hashsoc.soc.description import Description
+from hashsoc.soc.firmware import OPERATING_SYSTEMS, build_firmware, default_os
+
+DEFAULT_BAUD = 115200
+MIN_BAUD, MAX_BAUD = 1200, 3_000_000
+
+
+def _software(names: str) -> tuple[Algorithm, ...]:
+    return () if names.lower() == "none" else select_algorithms(names)
+
+
+cores = click.option(
+    "--cores",
+    metavar="A,B",
+    callback=lambda _context, _option, names: None if names is None else select_cores(names),
+    help="The SoC's cores, by core or algorithm name, or `all`. `sha256x4` asks for four lanes.",
+)
+software = click.option(
+    "--software",
+    metavar="A,B|all|none",
+    callback=lambda _context, _option, names: None if names is None else _software(names),
+    help="The software hashes in the firmware. Default: those that the cores have.",
+)
+os = click.option(
+    "--os",
+    type=click.Choice(OPERATING_SYSTEMS),
+    help="The firmware's port. Default: Zephyr where there is a workspace, else bare metal.",
+)
+firmware = click.option(
+    "--firmware",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An ELF file or binary that is already built.",
+)
+app = click.option(
+    "--app",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="Your own application, in place of the shell.",
+)
+port = click.option("--port", metavar="DEVICE", help="A board's serial port. Default: run a simulation.")
+baud = click.option(
+    "--baud",
+    type=click.IntRange(MIN_BAUD, MAX_BAUD),
+    metavar="RATE",
+    default=DEFAULT_BAUD,
+    show_default=True,
+    help="The serial line's rate.",
+)
+
+
+def refuse_together(name: str, value: object, **others: object) -> None:
+    """Stop if the option `name` and any of the others were both given."""
+    for other, other_value in others.items():
+        if value is not None and other_value is not None:
+            raise click.UsageError(f"--{other} cannot be used with --{name}")
+
+
+class FirmwareChoice(NamedTuple):
+    """What the user said with --os, --firmware, --app and --software."""
+
+    os: str | None = None
+    firmware: Path | None = None
+    app: Path | None = None
+    software: Sequence[Algorithm] | None = None
+
+    def checked(self) -> "FirmwareChoice":
+        refuse_together("firmware", self.firmware, os=self.os, app=self.app, software=self.software)
+        return self
+
+    @property
+    def name(self) -> str:
+        return str(self.firmware or self.os or default_os(self.app))
+
+    def build(self, soc: Description, default_software: Sequence[Algorithm]) -> Path:
+        chosen = default_software if self.software is None else self.software
+        return self.firmware or build_firmware(soc, self.name, chosen, self.app)
