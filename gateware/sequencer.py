@@ -14,8 +14,8 @@ from hashsoc.gateware.memory import Client
 class Sequencer(Logic):
     """Fetches, checks and offers jobs, one ahead of the lanes.
 
-    `start_job` offers `given`; `start_chain` offers `chain_length` jobs from `chain`. `finished` is high when no
-    job is left to offer. `error` then says whether a bad job ended the chain, until a reset. A fence waits for `drained`.
+    `start_job` offers `given`; `start_chain` offers `chain_length` jobs from `chain`. A fence waits for `drained`.
+    `finished` is high when no job is left to offer. `error` then says whether a bad job ended the chain, until a reset.
     """
 
     def __init__(self, algorithms: Sequence[Algorithm]) -> None:

@@ -1,10 +1,12 @@
 """The C API from Python, through firmware/monitor.c."""
 
+import errno
 import os
 import select
 import struct
 import subprocess
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import IntEnum
 
 from hashsoc.gateware.names import algorithms_of
@@ -14,6 +16,7 @@ from support.native import FIRMWARE, build_native
 
 HW, SW = 0, 1
 PATIENCE_SECONDS = 300
+ENOTSUP, EBADMSG = 134, 77  # on the SoC; the other numbers are the same everywhere
 
 
 class Type(IntEnum):
@@ -91,6 +94,19 @@ class Monitor:
     def segments(self, pairs):
         return self.put(b"".join(struct.pack(f"<2{self.word}", *pair) for pair in pairs))
 
+    def errno(self, name):
+        return {"ENOTSUP": ENOTSUP, "EBADMSG": EBADMSG}[name] if self.soc else getattr(errno, name)
+
+    def open(self, algorithm, engine):
+        context = self.new(Type.CONTEXT)
+        assert self.hashsoc_init(context, self.find(algorithm), engine) == 0
+        return context
+
+    def finish(self, context, size):
+        digest = self.allocate(size)
+        assert self.hashsoc_final(context, digest) == 0
+        return self.read(digest, size)
+
     def hash(self, algorithm, engine, message, size=None, offset=0):
         """A one-shot digest or, with `size`, that much extendable output. It frees all memory."""
         found, data = self.find(algorithm), self.put(message, offset)
@@ -104,10 +120,11 @@ class Monitor:
 
 
 @contextmanager
-def on_soc(cores, software=None):
+def on_soc(cores, software=None, built_for=None):
     simulator = Simulator(cores)
     software = algorithms_of(cores) if software is None else software
-    firmware = build_baremetal(simulator.soc, software, [FIRMWARE / "monitor.c", FIRMWARE / "monitor_soc.c"])
+    soc = replace(simulator.soc, core_names=built_for or simulator.soc.core_names)
+    firmware = build_baremetal(soc, software, [FIRMWARE / "monitor.c", FIRMWARE / "monitor_soc.c"])
     with simulator.run(firmware) as process:
         yield Monitor(process, simulator.soc)
 

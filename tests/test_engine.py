@@ -1,0 +1,174 @@
+"""The engine through its registers on the real SoC, with no driver to check the arguments first."""
+
+import struct
+
+import pytest
+from migen import run_simulation
+
+from hashsoc.gateware.catalog import DEFAULT_CORES
+from hashsoc.gateware.job import CONTROL_FIELDS, JOB_WORDS, RESULT_BYTES, Error
+from hashsoc.gateware.memory import BusMaster
+from hashsoc.gateware.names import select_algorithms
+from support.answers import pattern, reference
+from support.monitor import HW, Type, on_soc
+
+SHA256, SHA3, SHAKE, ABSENT = select_algorithms("sha256,sha3-256,shake128,sha512")
+UNMAPPED = 0x2000_0000
+
+pytestmark = pytest.mark.xdist_group("engine")
+
+
+class Registers:
+    def __init__(self, monitor):
+        self.monitor = monitor
+
+    def address(self, name):
+        return self.monitor.soc.registers[f"hash_{name}"]
+
+    def __getitem__(self, name):
+        return self.monitor.call("peek", self.address(name))
+
+    def __setitem__(self, name, value):
+        self.monitor.poke(self.address(name), value)
+
+    def prepare(self, algorithm, **fields):
+        """Write all but the control word, and return that."""
+        fields = {"algorithm": algorithm.id, "begins": 1, "ends": 1, "output_bytes": 32} | fields
+        for name, _ in JOB_WORDS:
+            self[name] = fields.get(name, 0)
+        control = 0
+        for name, width, _ in reversed(CONTROL_FIELDS):
+            control = control << width | fields.get(name, 0)
+        return control
+
+    def error(self):
+        self.monitor.hashsoc_engine_poll()
+        return Error(self["status"] >> 1)
+
+    def run(self, algorithm, **fields):
+        self["control"] = self.prepare(algorithm, **fields)
+        return self.error()
+
+    def result(self, size):
+        return b"".join(struct.pack("<I", self["result"]) for _ in range(size // 4))
+
+
+@pytest.fixture(scope="module")
+def soc():
+    with on_soc(DEFAULT_CORES, software=()) as monitor:
+        yield monitor
+
+
+@pytest.fixture
+def engine(soc):
+    yield Registers(soc)
+    check_next_hash(soc)
+
+
+def check_next_hash(soc):
+    for algorithm in (SHA256, SHA3):
+        assert soc.hash(algorithm, HW, b"abc") == reference(algorithm, b"abc"), "the next hash is wrong"
+
+
+def test_a_job_gives_its_digest_once_and_raises_its_event(soc, engine):
+    engine["ev_pending"] = 1
+    assert engine["ev_pending"] == 0
+    assert engine.run(SHA256, source=soc.put(b"abc"), length=3) == Error.NONE
+    assert (engine["completed"], engine["ev_pending"]) == (1, 1)
+    assert engine.result(64) == reference(SHA256, b"abc") + bytes(32)
+
+
+def test_a_short_digest_shows_nothing_of_the_state(soc, engine):
+    assert engine.run(SHA3, source=soc.put(b"abc"), length=3, output_bytes=11) == Error.NONE
+    assert engine.result(32) == reference(SHA3, b"abc")[:11] + bytes(21)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "fields", "error"),
+    [
+        (ABSENT, {}, Error.ALGORITHM),
+        (SHA256, {"spare": 1}, Error.JOB),
+        (SHA256, {"output_bytes": 0}, Error.JOB),
+        (SHA256, {"output_bytes": 33}, Error.JOB),
+        (SHA256, {"gather": 1, "source": 0x4000_0004, "length": 1}, Error.JOB),
+        (SHA256, {"begins": 0, "state": 0x4000_0004}, Error.JOB),
+        (SHA256, {"ends": 0, "save": 1, "output_bytes": 0, "length": 0}, Error.LENGTH),
+        (SHA256, {"ends": 0, "save": 1, "output_bytes": 0, "length": 65}, Error.LENGTH),
+        (SHA3, {"ends": 0, "save": 1, "output_bytes": 0, "length": 128}, Error.LENGTH),
+        (SHAKE, {"output_bytes": RESULT_BYTES + 8}, Error.OVERFLOW),
+        (SHA256, {"source": UNMAPPED, "length": 100}, Error.TIMEOUT),
+        (SHA256, {"gather": 1, "source": UNMAPPED, "length": 1}, Error.TIMEOUT),
+        (SHA256, {"begins": 0, "state": UNMAPPED}, Error.TIMEOUT),
+        (SHA256, {"output": UNMAPPED}, Error.TIMEOUT),
+    ],
+)
+def test_a_bad_job_is_named_and_gives_nothing(engine, algorithm, fields, error):
+    assert engine.run(algorithm, **{"source": 0x4000_0000} | fields) == error
+    assert engine["completed"] == 0
+    assert engine.result(32) == bytes(32)
+
+
+def test_a_message_that_runs_off_the_end_of_memory_gives_nothing(soc, engine):
+    ram = soc.soc.regions["main_ram"]
+    assert engine.run(SHA3, source=ram.origin + ram.size - 1000, length=1001) == Error.TIMEOUT
+    assert engine.result(32) == bytes(32)
+
+
+@pytest.mark.parametrize(("address", "error"), [(0x4000_0004, Error.JOB), (UNMAPPED, Error.TIMEOUT)])
+def test_a_bad_chain_is_named(engine, address, error):
+    engine["chain_length"], engine["chain"] = 2, address
+    assert engine.error() == error
+
+
+@pytest.mark.parametrize("algorithm", [SHA256, SHA3], ids=lambda algorithm: algorithm.name)
+@pytest.mark.parametrize("over_the_bus", [False, True])
+def test_abort_at_each_cycle(soc, engine, algorithm, over_the_bus):
+    place = soc.soc.regions["sram"].origin if over_the_bus else 0x400F_0000
+    outcomes = []
+    for delay in range(500):
+        control = engine.prepare(algorithm, source=place + 3, length=70, output=place + 101)
+        cycles = soc.interfere(engine.address("control"), control, delay, engine.address("abort"), 1)
+        outcomes.append(engine.error())
+        assert cycles < 200, "the engine is slow to become idle"
+        assert soc.hash(algorithm, HW, b"abc") == reference(algorithm, b"abc"), delay
+        if outcomes[-3:] == [Error.NONE] * 3:
+            break
+    assert outcomes.count(Error.ABORTED) > 30 and set(outcomes) == {Error.ABORTED, Error.NONE}
+
+
+def test_a_start_while_busy_drops_both_jobs(engine, soc):
+    control = engine.prepare(SHA256, source=0x4000_0000, length=1000)
+    soc.interfere(engine.address("control"), control, 50, engine.address("control"), control)
+    assert engine.error() == Error.OVERRUN
+    assert engine.result(32) == bytes(32)
+
+
+@pytest.mark.parametrize("algorithm", [SHA256, SHA3], ids=lambda algorithm: algorithm.name)
+def test_no_key_or_state_can_be_read_after_hmac(soc, engine, algorithm):
+    """What the registers show must not depend on the key."""
+    key, secret, tag = soc.new(Type.HMAC_KEY), soc.allocate(40), soc.allocate(32)
+    names = [name.removeprefix("hash_") for name in soc.soc.registers if name.startswith("hash_")]
+    views = []
+    for seed in (1, 2):
+        soc.write(secret, pattern(40, seed))
+        assert soc.hashsoc_hmac_prepare(key, soc.find(algorithm), HW, secret, 40) == 0
+        assert soc.hashsoc_hmac(key, tag, 0, tag) == 0
+        views.append(([engine[name] for name in names], engine.result(RESULT_BYTES)))
+    assert views[0] == views[1] and not any(views[0][1])
+
+
+def test_the_master_honours_err():
+    """No LiteX slave raises it, so this alone needs a model."""
+    master, seen = BusMaster(), []
+
+    def bench():
+        yield master.request.mask.eq(0xFF)
+        yield master.request.valid.eq(1)
+        for _ in range(10):
+            yield master.bus.err.eq((yield master.bus.stb) & ~(yield master.bus.err))
+            if (yield master.request.ready):
+                seen.append(((yield master.error), (yield master.bus.cyc)))
+            yield
+
+    run_simulation(master, bench())
+    assert seen[0] == (Error.BUS, 0)
