@@ -12,7 +12,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 RISCV_PREFIX = "riscv64-unknown-elf-"
-DEBIAN_PACKAGES = {"verilator": "verilator", "g++": "g++", f"{RISCV_PREFIX}gcc": "gcc-riscv64-unknown-elf"}
+DEBIAN_PACKAGES = {
+    "cmake": "cmake",
+    "g++": "g++",
+    "ninja": "ninja-build",
+    f"{RISCV_PREFIX}gcc": "gcc-riscv64-unknown-elf",
+    "verilator": "verilator",
+}
 
 
 class BuildError(Exception):
