@@ -16,8 +16,22 @@ void hashsoc_console_write(const void *data, size_t size)
 	}
 }
 
+static inline int take_byte(void)
+{
+	const int byte = (int)HASHSOC_CSR_UART_RXTX;
+
+	HASHSOC_CSR_UART_EV_PENDING = UART_EVENT_RX;
+	return byte;
+}
+
 int hashsoc_console_read(uint32_t timeout_ms)
 {
+	/* The UART does not record a loss. But only reading makes room, so after a loss its FIFO is still full here. */
+	if (HASHSOC_CSR_UART_RXFULL) {
+		while (!HASHSOC_CSR_UART_RXEMPTY)
+			take_byte();
+		return -EOVERFLOW;
+	}
 	for (uint32_t since = hashsoc_cycles(); HASHSOC_CSR_UART_RXEMPTY;) {
 		if (timeout_ms == 0)
 			return -ETIMEDOUT;
@@ -26,11 +40,7 @@ int hashsoc_console_read(uint32_t timeout_ms)
 			timeout_ms--;
 		}
 	}
-
-	int byte = (int)HASHSOC_CSR_UART_RXTX;
-
-	HASHSOC_CSR_UART_EV_PENDING = UART_EVENT_RX;
-	return byte;
+	return take_byte();
 }
 
 void report_trap(unsigned cause, unsigned address)

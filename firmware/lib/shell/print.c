@@ -5,6 +5,27 @@
 
 static const char DIGITS[] = "0123456789abcdef";
 
+size_t hashsoc_printable_bytes(const char *text)
+{
+	const uint8_t *byte = (const uint8_t *)text, lead = *byte;
+
+	if (lead < 0xc2 || lead > 0xf4)
+		return lead >= ' ' && lead < 0x7f;
+
+	/* The second byte's range rules out C1 controls, overlong forms, surrogates and values past U+10FFFF. */
+	const uint8_t lowest = lead == 0xc2 || lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+	const uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+	const size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+
+	if (byte[1] < lowest || byte[1] > highest)
+		return 0;
+	for (size_t i = 2; i < size; i++) {
+		if ((byte[i] & 0xc0) != 0x80)
+			return 0;
+	}
+	return size;
+}
+
 static void put(char c)
 {
 	if (c == '\n')
@@ -12,21 +33,36 @@ static void put(char c)
 	hashsoc_console_write(&c, 1);
 }
 
+static void put_text(const char *text)
+{
+	while (*text) {
+		size_t size = hashsoc_printable_bytes(text);
+
+		if (size) {
+			hashsoc_console_write(text, size);
+			text += size;
+		} else {
+			hashsoc_console_write("\\x", 2);
+			hashsoc_print_hex(text++, 1);
+		}
+	}
+}
+
 /* Writes backwards from `end`. */
-static char *format_number(char *end, unsigned value, unsigned base)
+static char *format_number(char *end, unsigned long long value, unsigned base)
 {
 	*--end = '\0';
 	do {
-		*--end = DIGITS[value % base];
-	} while (value /= base);
+		const unsigned long long rest = value / base;
+
+		*--end = DIGITS[(unsigned)value - (unsigned)rest * base];
+		value = rest;
+	} while (value);
 	return end;
 }
 
-void hashsoc_print(const char *format, ...)
+static void print_list(const char *format, va_list arguments)
 {
-	va_list arguments;
-
-	va_start(arguments, format);
 	for (; *format; format++) {
 		if (*format != '%' || *++format == '%') {
 			put(*format);
@@ -35,7 +71,7 @@ void hashsoc_print(const char *format, ...)
 
 		const bool left = *format == '-';
 		const char fill = *format == '0' ? '0' : ' ';
-		char buffer[12] = "", *text = buffer;
+		char buffer[21] = "", *text = buffer, *const end = buffer + sizeof(buffer);
 		size_t width = 0;
 
 		for (format += left; *format >= '0' && *format <= '9'; format++)
@@ -44,11 +80,14 @@ void hashsoc_print(const char *format, ...)
 			text = va_arg(arguments, char *);
 		} else if (*format == 'c') {
 			buffer[0] = (char)va_arg(arguments, int);
+		} else if (*format == 'l') {
+			text = format_number(end, va_arg(arguments, unsigned long long), 10);
+			format += 2;
 		} else {
 			const unsigned value = va_arg(arguments, unsigned);
 			const bool negative = *format == 'd' && (int)value < 0;
 
-			text = format_number(buffer + sizeof(buffer), negative ? -value : value, *format == 'x' ? 16 : 10);
+			text = format_number(end, negative ? -value : value, *format == 'x' ? 16 : 10);
 			if (negative)
 				*--text = '-';
 		}
@@ -57,12 +96,31 @@ void hashsoc_print(const char *format, ...)
 
 		for (; spare && !left; spare--)
 			put(fill);
-		while (*text)
-			put(*text++);
+		put_text(text);
 		for (; spare; spare--)
 			put(' ');
 	}
+}
+
+void hashsoc_print(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	print_list(format, arguments);
 	va_end(arguments);
+}
+
+int hashsoc_fail(int error, const char *format, ...)
+{
+	va_list arguments;
+
+	hashsoc_print("error: ");
+	va_start(arguments, format);
+	print_list(format, arguments);
+	va_end(arguments);
+	put('\n');
+	return error;
 }
 
 void hashsoc_print_hex(const void *data, size_t size)

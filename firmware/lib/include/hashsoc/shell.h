@@ -24,6 +24,12 @@ extern const struct hashsoc_command hashsoc_commands[];
 /* Runs `hash ...`, where argv[0] is "hash". */
 int hashsoc_command_run(int argc, char **argv);
 
+/*
+ * Splits a line in place, with the quoting of Zephyr's shell. Returns the number of words, or -EINVAL after printing
+ * one "error:" line.
+ */
+int hashsoc_split_words(char *line, char *words[HASHSOC_MAX_ARGUMENTS]);
+
 /* Prints the line that says what booted and, if the firmware is for other gateware, the line that says so. */
 void hashsoc_print_banner(void);
 

@@ -1,0 +1,77 @@
+/* The table of commands, and what they share. */
+#include "commands.h"
+
+#include <string.h>
+
+const struct hashsoc_command hashsoc_commands[] = {
+	{"text", "ALG TEXT [-e hw|sw] [-l BYTES]: hash a text; quote it if it has spaces", true, hashsoc_run_text},
+	{"hex", "ALG HEX [-e hw|sw] [-l BYTES]: hash bytes given in hex", true, hashsoc_run_hex},
+	{"mem", "ALG ADDR LEN [-e hw|sw] [-l BYTES]: hash a range of memory", true, hashsoc_run_mem},
+	{"hmac", "ALG KEYHEX TEXT [-e hw|sw]: authenticate a text", true, hashsoc_run_hmac},
+	{"recv", "ALG [-e hw|sw] [-l BYTES] [-k KEYHEX] [-c]: hash files sent by YMODEM", true, hashsoc_run_recv},
+	{"bench", "[ALG|all] [SIZE...] [--cold] [--hmac] [--batch N] [--offset K]: count cycles", true,
+	 hashsoc_run_bench},
+	{"list", "(no arguments): show the algorithms", false, hashsoc_run_list},
+	{"info", "(no arguments): show the SoC and the firmware", false, hashsoc_run_info},
+	{"selftest", "(no arguments): check known answers on every engine", false, hashsoc_run_selftest},
+	{NULL, NULL, false, NULL},
+};
+
+const char *const hashsoc_engine_names[] = {[HASHSOC_HW] = "hw", [HASHSOC_SW] = "sw"};
+
+static _Alignas(32) uint8_t work_area[HASHSOC_WORK_BYTES] __attribute__((section(".noinit")));
+void *const hashsoc_work_area = work_area;
+
+static const struct hashsoc_command *find_command(const char *name)
+{
+	const struct hashsoc_command *command = hashsoc_commands;
+
+	while (command->name && strcmp(command->name, name) != 0)
+		command++;
+	return command->name ? command : NULL;
+}
+
+int hashsoc_command_run(int argc, char **argv)
+{
+	if (argc < 2)
+		return hashsoc_fail(-EINVAL, "hash needs a command; see 'help'");
+
+	const struct hashsoc_command *command = find_command(argv[1]);
+
+	if (!command)
+		return hashsoc_fail(-EINVAL, "unknown command 'hash %s'; see 'help'", argv[1]);
+	return command->run(argc - 1, argv + 1);
+}
+
+int hashsoc_fail_usage(const char *command)
+{
+	return hashsoc_fail(-EINVAL, "usage: hash %s %s", command, find_command(command)->help);
+}
+
+int hashsoc_explain(int error)
+{
+	switch (error) {
+	case 0:
+		return 0;
+	case -ENODEV:
+		return hashsoc_fail(error, "this firmware was built for other gateware; only '-e sw' works");
+	case -EFAULT:
+		return hashsoc_fail(error, "that range is not memory; see 'hash info'");
+	case -EBUSY:
+		return hashsoc_fail(error, "the hash engine is in use");
+	case -EIO:
+		return hashsoc_fail(error, "the bus failed the hash engine");
+	case -ETIMEDOUT:
+		return hashsoc_fail(error, "the hash engine took too long");
+	default:
+		return hashsoc_fail(error, "the hash failed with errno %d", -error);
+	}
+}
+
+void hashsoc_fill(uint8_t *data, size_t size)
+{
+	for (uint32_t state = 1; size; size--) {
+		state = state * 69069 + 1;
+		*data++ = (uint8_t)(state >> 24);
+	}
+}

@@ -1,0 +1,61 @@
+/* What the commands share. A function that fails has printed its "error:" line, and returns a negative errno. */
+#ifndef HASHSOC_COMMANDS_H
+#define HASHSOC_COMMANDS_H
+
+#include <errno.h>
+#include <hashsoc/hashsoc.h>
+#include <hashsoc/print.h>
+#include <hashsoc/shell.h>
+
+int hashsoc_run_text(int argc, char **argv);
+int hashsoc_run_hex(int argc, char **argv);
+int hashsoc_run_mem(int argc, char **argv);
+int hashsoc_run_hmac(int argc, char **argv);
+int hashsoc_run_recv(int argc, char **argv);
+int hashsoc_run_bench(int argc, char **argv);
+int hashsoc_run_list(int argc, char **argv);
+int hashsoc_run_info(int argc, char **argv);
+int hashsoc_run_selftest(int argc, char **argv);
+
+/* One command runs at a time, so they share their large buffers. This is aligned to a cache line. */
+#define HASHSOC_WORK_BYTES (18 * 1024)
+extern void *const hashsoc_work_area;
+
+/* Fills a buffer with a fixed sequence that looks random. */
+void hashsoc_fill(uint8_t *data, size_t size);
+
+extern const char *const hashsoc_engine_names[2];
+
+int hashsoc_fail_usage(const char *command);
+
+/* Explains an error of the API. Passes 0 through in silence. */
+int hashsoc_explain(int error);
+
+/* Arguments */
+
+struct hashsoc_option {
+	const char *name; /* NULL ends a list */
+	bool takes_value;
+	char **found; /* set to the value or, for a flag, to its name */
+};
+
+/* Takes the options out of argv. Returns the number of other arguments, which then start at argv[1]. */
+int hashsoc_parse_options(int argc, char **argv, const struct hashsoc_option *options);
+
+/* Decimal, or hex after "0x". */
+int hashsoc_parse_number(const char *what, const char *text, uint32_t least, uint32_t most, uint32_t *number);
+
+/* Decodes in place, and returns the number of bytes. */
+int hashsoc_parse_hex(const char *what, char *text);
+
+int hashsoc_parse_algorithm(const char *name, const struct hashsoc_algorithm **algorithm);
+
+/* A digit's value in any base up to 16; 16 if it is none. */
+unsigned hashsoc_digit(char c);
+
+static inline bool hashsoc_offers_hmac(const struct hashsoc_algorithm *algorithm)
+{
+	return !algorithm->extendable && algorithm->digest_bytes <= algorithm->block_bytes;
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* `hash text`, `hex`, `mem` and `hmac`. */
+#include "request.h"
+
+#include <string.h>
+
+/* `operands` counts those after the algorithm. They are left in argv[2] and on. */
+static int parse(int argc, char **argv, int operands, struct hashsoc_request_words *words)
+{
+	const struct hashsoc_option options[] = {{"-e", true, &words->engine}, {"-l", true, &words->length}, {0}};
+	const int count = hashsoc_parse_options(argc, argv, options);
+
+	if (count != 1 + operands)
+		return count < 0 ? count : hashsoc_fail_usage(argv[0]);
+	words->algorithm = argv[1];
+	return 0;
+}
+
+static int print_digest(const struct hashsoc_request_words *words, const void *data, size_t size)
+{
+	struct hashsoc_request request;
+	struct hashsoc_context context;
+	uint64_t cycles = 0;
+	int error = hashsoc_request_parse(&request, words);
+
+	if (error)
+		return error;
+	if (!(error = hashsoc_request_begin(&request, &context)) && !(error = hashsoc_update(&context, data, size)) &&
+	    !(error = hashsoc_request_print(&request, &context, &cycles)))
+		hashsoc_print("\n");
+	hashsoc_wipe(&request, sizeof(request));
+	hashsoc_wipe(&context, sizeof(context));
+	return hashsoc_explain(error);
+}
+
+int hashsoc_run_text(int argc, char **argv)
+{
+	struct hashsoc_request_words words = {0};
+	const int error = parse(argc, argv, 1, &words);
+
+	return error ? error : print_digest(&words, argv[2], strlen(argv[2]));
+}
+
+int hashsoc_run_hex(int argc, char **argv)
+{
+	struct hashsoc_request_words words = {0};
+	const int error = parse(argc, argv, 1, &words);
+	const int size = error ? error : hashsoc_parse_hex("HEX", argv[2]);
+
+	return size < 0 ? size : print_digest(&words, argv[2], (size_t)size);
+}
+
+int hashsoc_run_mem(int argc, char **argv)
+{
+	struct hashsoc_request_words words = {0};
+	uint32_t address, size;
+	int error;
+
+	if ((error = parse(argc, argv, 2, &words)) ||
+	    (error = hashsoc_parse_number("ADDR", argv[2], 0, UINT32_MAX, &address)) ||
+	    (error = hashsoc_parse_number("LEN", argv[3], 0, UINT32_MAX, &size)))
+		return error;
+	return print_digest(&words, (const void *)(uintptr_t)address, size);
+}
+
+int hashsoc_run_hmac(int argc, char **argv)
+{
+	struct hashsoc_request_words words = {0};
+	const int error = parse(argc, argv, 2, &words);
+
+	if (error)
+		return error;
+	words.key = argv[2];
+	return print_digest(&words, argv[3], strlen(argv[3]));
+}

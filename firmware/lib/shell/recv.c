@@ -1,0 +1,164 @@
+/* `hash recv`. Nothing can be printed during a transfer, so the results wait in the work area. */
+#include "request.h"
+#include "ymodem.h"
+
+#include <hashsoc/cpu.h>
+#include <string.h>
+
+#define RESULTS_BYTES (16 * 1024)
+
+/* It is followed by the digest or, for long output, the context, and then by the name. */
+struct result {
+	uint64_t cycles;
+	uint64_t output[];
+};
+
+struct reception {
+	_Alignas(8) uint8_t block[HASHSOC_YMODEM_BLOCK_BYTES];
+	_Alignas(8) uint8_t results[RESULTS_BYTES];
+	size_t used; /* by whole files */
+	struct hashsoc_context context;
+	const struct hashsoc_request *request;
+};
+
+_Static_assert(sizeof(struct reception) <= HASHSOC_WORK_BYTES, "it lives in the work area");
+
+static struct result *result_at(struct reception *reception, size_t offset)
+{
+	return (struct result *)(reception->results + offset);
+}
+
+static size_t name_offset(const struct hashsoc_request *request)
+{
+	return sizeof(struct result) +
+	       (hashsoc_request_is_long(request) ? sizeof(struct hashsoc_context) : request->output_bytes);
+}
+
+static char *name_of(const struct reception *reception, struct result *result)
+{
+	return (char *)result + name_offset(reception->request);
+}
+
+static size_t result_bytes(const struct reception *reception, const char *name)
+{
+	return (name_offset(reception->request) + strlen(name) + 1 + 7) / 8 * 8;
+}
+
+static int begin_file(void *user, const char *name)
+{
+	struct reception *reception = user;
+	struct result *result = result_at(reception, reception->used);
+
+	if (result_bytes(reception, name) > RESULTS_BYTES - reception->used)
+		return -ENOMEM;
+	memcpy(name_of(reception, result), name, strlen(name) + 1);
+
+	const uint32_t start = hashsoc_cycles();
+	const int error = hashsoc_request_begin(reception->request, &reception->context);
+
+	result->cycles = hashsoc_cycles() - start;
+	return error;
+}
+
+static int add_data(void *user, const void *data, size_t size)
+{
+	struct reception *reception = user;
+	const uint32_t start = hashsoc_cycles();
+	const int error = hashsoc_update(&reception->context, data, size);
+
+	result_at(reception, reception->used)->cycles += hashsoc_cycles() - start;
+	return error;
+}
+
+static int end_file(void *user)
+{
+	struct reception *reception = user;
+	struct result *result = result_at(reception, reception->used);
+
+	if (hashsoc_request_is_long(reception->request)) {
+		memcpy(result->output, &reception->context, sizeof(reception->context));
+	} else {
+		const uint32_t start = hashsoc_cycles();
+		const int error = hashsoc_request_end(reception->request, &reception->context, (uint8_t *)result->output);
+
+		result->cycles += hashsoc_cycles() - start;
+		if (error)
+			return error;
+	}
+	reception->used += result_bytes(reception, name_of(reception, result));
+	return 0;
+}
+
+static int print_results(struct reception *reception, bool with_cycles)
+{
+	const struct hashsoc_request *request = reception->request;
+
+	for (size_t offset = 0; offset < reception->used;) {
+		struct result *result = result_at(reception, offset);
+		const char *name = name_of(reception, result);
+
+		if (hashsoc_request_is_long(request)) {
+			memcpy(&reception->context, result->output, sizeof(reception->context));
+
+			const int error = hashsoc_request_print(request, &reception->context, &result->cycles);
+
+			if (error)
+				return hashsoc_explain(error);
+		} else {
+			hashsoc_print_hex(result->output, request->output_bytes);
+		}
+		hashsoc_print("  %s\n", name);
+		if (with_cycles)
+			hashsoc_print("cycles: %llu\n", (unsigned long long)result->cycles);
+		offset += result_bytes(reception, name);
+	}
+	return 0;
+}
+
+static int receive(const struct hashsoc_request *request, bool with_cycles)
+{
+	static const struct hashsoc_ymodem_sink sink = {begin_file, add_data, end_file};
+	struct reception *reception = hashsoc_work_area;
+	const char *cause;
+
+	reception->request = request;
+	reception->used = 0;
+
+	const int error = hashsoc_ymodem_receive(&sink, reception, reception->block, &cause);
+
+	hashsoc_print("\n"); /* a terminal may have shown the protocol's characters */
+
+	const int print_error = print_results(reception, with_cycles);
+
+	hashsoc_wipe(&reception->context, sizeof(reception->context));
+	if (print_error)
+		return print_error;
+	if (cause)
+		return hashsoc_fail(error, "%s", cause);
+	if (error == -ENOMEM)
+		return hashsoc_fail(error, "too many files for one batch; send the rest in another");
+	return hashsoc_explain(error);
+}
+
+int hashsoc_run_recv(int argc, char **argv)
+{
+	struct hashsoc_request_words words = {0};
+	struct hashsoc_request request;
+	char *with_cycles = NULL;
+	const struct hashsoc_option options[] = {
+		{"-e", true, &words.engine}, {"-l", true, &words.length}, {"-k", true, &words.key},
+		{"-c", false, &with_cycles}, {0},
+	};
+	const int count = hashsoc_parse_options(argc, argv, options);
+
+	if (count != 1)
+		return count < 0 ? count : hashsoc_fail_usage(argv[0]);
+	words.algorithm = argv[1];
+
+	int error = hashsoc_request_parse(&request, &words);
+
+	if (!error)
+		error = receive(&request, with_cycles);
+	hashsoc_wipe(&request, sizeof(request));
+	return error;
+}
