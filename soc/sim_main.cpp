@@ -1,10 +1,13 @@
-// Clocks the SoC, with its UART on standard input and output. Usage: simulator CLOCK_HZ BAUD (0 for no delay).
+// Clocks the SoC, with its UART on standard input and output.
+// Usage: simulator CLOCK_HZ BAUD PROMPT LINGER_CYCLES. `Simulator.run` in simulation.py explains them.
 
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
 #include <cstdint>
-#include <cstdlib>
 #include <string>
 
 #include "Vtop.h"
@@ -13,31 +16,95 @@ namespace {
 
 constexpr int CYCLES_BETWEEN_SYSTEM_CALLS = 2048;
 constexpr int FRAME_BITS = 10;
+constexpr uint64_t BOOT_CYCLES = 2'000'000;
+constexpr uint64_t SETTLE_CYCLES = 600'000; // a shell this long at its prompt has no more input to work on
+constexpr int REST_MILLISECONDS = 50; // of sleep between slices, so that such a shell leaves the host's CPU alone
+constexpr size_t MAX_UNREAD_BYTES = 1 << 20;
+
+// Follows what a terminal would show on its last line.
+class Screen {
+public:
+	explicit Screen(std::string prompt) : prompt_(prompt) {}
+
+	bool has_prompt() const { return !prompt_.empty(); }
+	bool at_prompt() const { return has_prompt() && line_ == prompt_; }
+
+	void show(char byte)
+	{
+		if (in_escape_ || byte == '\x1b')
+			in_escape_ = !std::isalpha(static_cast<uint8_t>(byte));
+		else if (byte == '\n' || byte == '\r')
+			line_.clear();
+		else if (line_.size() <= prompt_.size())
+			line_.push_back(byte);
+	}
+
+private:
+	const std::string prompt_;
+	std::string line_;
+	bool in_escape_ = false;
+};
 
 // The host's end of the line. Input is read only as fast as it is used, so that the pipe holds the rest.
 class Host {
 public:
-	bool has_byte() const { return next_ < size_; }
-	uint8_t take() { return input_[next_++]; }
-	void give(uint8_t byte) { output_.push_back(byte); }
+	Host(std::string prompt, uint64_t settle, uint64_t linger) : screen_(prompt), settle_(settle), linger_(linger) {}
 
-	// False once the other side has gone.
+	bool has_byte() const { return next_ < size_; }
+
+	uint8_t take()
+	{
+		quiet_ = 0;
+		return input_[next_++];
+	}
+
+	void give(uint8_t byte)
+	{
+		quiet_ = 0;
+		output_.push_back(byte);
+		screen_.show(byte);
+	}
+
+	// False once the simulation should end.
 	bool exchange()
 	{
-		for (ssize_t done; !output_.empty(); output_.erase(0, done))
-			if ((done = write(STDOUT_FILENO, output_.data(), output_.size())) < 0)
-				return false;
-		pollfd input{STDIN_FILENO, POLLIN, 0};
-		if (poll(&input, 1, 0) <= 0)
-			return true;
-		if (has_byte())
-			return !(input.revents & POLLHUP);
-		next_ = 0;
-		size_ = read(STDIN_FILENO, input_, sizeof input_);
-		return size_ > 0;
+		cycles_ += CYCLES_BETWEEN_SYSTEM_CALLS;
+		quiet_ += CYCLES_BETWEEN_SYSTEM_CALLS;
+		prompted_ |= screen_.at_prompt();
+		const bool resting = screen_.at_prompt() && quiet_ >= settle_;
+		if (!flush() || (closed_ && (!linger_ || resting || (!prompted_ && quiet_ >= linger_))))
+			return false;
+
+		// A shell may drop what comes before its first prompt.
+		const bool booted = !screen_.has_prompt() || prompted_ || cycles_ >= BOOT_CYCLES;
+		const bool hungry = booted && !closed_ && !has_byte();
+		pollfd ends[] = {{hungry ? STDIN_FILENO : -1, POLLIN, 0}, {STDOUT_FILENO, 0, 0}};
+		poll(ends, 2, resting ? REST_MILLISECONDS : 0);
+		if (ends[0].revents) {
+			next_ = 0;
+			size_ = read(STDIN_FILENO, input_, sizeof input_);
+			closed_ = size_ == 0 || (size_ < 0 && errno != EAGAIN);
+		}
+		return !ends[1].revents;
 	}
 
 private:
+	// A pipe blocks when it is full. A pseudo-terminal does not: like a board, the SoC talks on with nobody reading.
+	bool flush()
+	{
+		for (ssize_t done; !output_.empty(); output_.erase(0, done)) {
+			if ((done = write(STDOUT_FILENO, output_.data(), output_.size())) < 0) {
+				output_.resize(std::min(output_.size(), MAX_UNREAD_BYTES));
+				return errno == EAGAIN;
+			}
+		}
+		return true;
+	}
+
+	Screen screen_;
+	const uint64_t settle_, linger_;
+	uint64_t cycles_ = 0, quiet_ = 0;
+	bool prompted_ = false, closed_ = false;
 	uint8_t input_[4096];
 	ssize_t next_ = 0, size_ = 0;
 	std::string output_;
@@ -82,8 +149,9 @@ private:
 
 int main(int, char **argv)
 {
-	const uint32_t step = (std::strtoull(argv[2], nullptr, 10) << 32) / std::strtoull(argv[1], nullptr, 10);
-	Host host;
+	const uint64_t clock_hz = std::stoull(argv[1]), baud = std::stoull(argv[2]);
+	const uint32_t step = (baud << 32) / clock_hz;
+	Host host(argv[3], SETTLE_CYCLES + (baud ? 2 * FRAME_BITS * clock_hz / baud : 0), std::stoull(argv[4]));
 	Uart uart(step);
 	Vtop soc;
 	const auto tick = [&soc] {

@@ -37,21 +37,26 @@ class Simulator:
         )
 
     @contextmanager
-    def run(self, firmware: Path, baud: int | None = None) -> Iterator["subprocess.Popen[bytes]"]:
-        """Boot an ELF file or a binary. The process's unbuffered `stdin` and `stdout` are the UART.
+    def run(
+        self, firmware: Path, baud: int | None = None, prompt: str = "", linger: int = 0, line: int = subprocess.PIPE
+    ) -> Iterator["subprocess.Popen[bytes]"]:
+        """Boot an ELF file or a binary. The UART is the process's unbuffered `stdin` and `stdout`, or the file `line`.
 
         With `baud`, bytes cross the real PHY bit by bit, and input that is not read in time is lost. Without it they
-        take no time, and input waits. The process ends when its input is closed, so it cannot outlive its parent.
+        take no time, and input waits. Told of a shell's `prompt`, the simulation holds input back until it appears,
+        and all but sleeps while the shell waits there.
+
+        The process ends when its output has no reader, so it cannot outlive its parent, and when its input is closed.
+        With `linger` it first lets the firmware finish: a shell until it rests at its prompt, and any other program
+        until it has been silent for that many cycles.
         """
         image = load_image(firmware, self.soc.regions["main_ram"])
         with TemporaryDirectory(prefix="hashsoc-") as folder:
             for contents in self._design.glob("*.init"):
                 shutil.copy(contents, folder)
             Path(folder, "sim_ram.init").write_text(memory_words(image))
-            command = [str(self._program), str(self.soc.clock_hz), str(baud or 0)]
-            with subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
-            ) as process:
+            command = [str(self._program), str(self.soc.clock_hz), str(baud or 0), prompt, str(linger)]
+            with subprocess.Popen(command, cwd=folder, stdin=line, stdout=line, bufsize=0) as process:
                 try:
                     yield process
                 finally:

@@ -1,0 +1,158 @@
+"""`hashsoc bench`: hardware against software, in the CPU's cycles."""
+
+import csv
+import json
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+
+import click
+
+from hashsoc.gateware.catalog import ALGORITHMS, DEFAULT_CORES, Algorithm, Core
+from hashsoc.gateware.names import algorithms_of, plain_core, select_algorithms
+from hashsoc.host import benchmark, options
+from hashsoc.host.benchmark import Method, Result
+from hashsoc.host.hasher import has_hmac
+from hashsoc.host.shell import Platform
+from hashsoc.host.target import Target, smallest_soc
+
+FORMAT_VERSION = 1
+
+log = logging.getLogger("hashsoc")
+
+
+def _sizes(context: click.Context, option: click.Parameter, text: str) -> tuple[int, ...]:
+    numbers = (click.INT.convert(each, option, context) for each in text.split(","))
+    return tuple(dict.fromkeys(click.IntRange(0, benchmark.MAX_SIZE).convert(n, option, context) for n in numbers))
+
+
+def _choose(names: str | None, available: Sequence[Algorithm], hmac: bool) -> list[Algorithm]:
+    """`all` is all that are available. The default is one for each core, with a 256-bit digest if it has one."""
+    if names is not None and select_algorithms(names) is not ALGORITHMS:
+        named = list(select_algorithms(names))
+        if lacking := [each.name for each in named if hmac and not has_hmac(each)]:
+            raise click.UsageError(f"{lacking[0]} has no HMAC, which needs a fixed digest that fits in a block")
+        return named
+    usable = [each for each in available if has_hmac(each) or not hmac]
+    if not usable:
+        raise click.UsageError("none of this SoC's algorithms has an HMAC")
+    if names is not None:
+        return usable
+    one_each: dict[Core, Algorithm] = {}
+    for algorithm in sorted(usable, key=lambda each: each.digest_bytes != 32):
+        one_each.setdefault(plain_core(algorithm), algorithm)
+    return [each for each in usable if each in one_each.values()]
+
+
+def _socs(target: Target, names: str | None, hmac: bool) -> list[list[Algorithm]]:
+    """The algorithms for each simulation. Idle cores slow one down, so it goes core by core unless it is given."""
+    fixed = target.cores or target.choice.firmware
+    available = algorithms_of(target.cores or DEFAULT_CORES) if fixed or names is None else ALGORITHMS
+    groups: dict[object, list[Algorithm]] = {}
+    for algorithm in _choose(names, available, hmac):
+        groups.setdefault(fixed or smallest_soc([algorithm]), []).append(algorithm)
+    return list(groups.values())
+
+
+def run_benchmark(
+    target: Target, names: str | None, sizes: Sequence[int], method: Method
+) -> Iterator[tuple[Platform, list[Result]]]:
+    """Each algorithm's results, as they are measured."""
+    socs = _socs(target, names, method.hmac)  # this refuses a wrong name before a port is opened
+    if target.port is not None:
+        socs = [[]]
+    for number, algorithms in enumerate(socs, 1):
+        with target.connect(algorithms) as shell:
+            if target.port is not None:
+                on_board = shell.algorithm_names()
+                algorithms = _choose(names, [each for each in ALGORITHMS if each.name in on_board], method.hmac)
+            for algorithm in algorithms:
+                step = f", SoC {number} of {len(socs)}" * (len(socs) > 1)
+                log.info("Measuring %s (%s)%s", algorithm.name, shell.platform, step)
+                yield shell.platform, benchmark.measure(shell, algorithm, sizes, method)
+
+
+def as_document(platforms: Sequence[Platform], results: Sequence[Result], method: Method) -> dict[str, object]:
+    cores = ",".join(dict.fromkeys(platform.cores for platform in platforms))
+    return {
+        "format_version": FORMAT_VERSION,
+        "platform": platforms[0]._replace(cores=cores)._asdict(),
+        "method": method._asdict(),
+        "results": [asdict(result) for result in results],
+        "long_messages": [slope._asdict() for slope in benchmark.slopes(results)],
+    }
+
+
+def _print_csv(platform: Platform, results: Sequence[Result]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow([*(field.name for field in fields(Result)), "target", "os", "clock_hz"])
+    for result in results:
+        cells = (json.dumps(cell) if isinstance(cell, bool) else cell for cell in asdict(result).values())
+        writer.writerow([*cells, platform.target, platform.os, platform.clock_hz])
+
+
+@click.command("bench")
+@click.option("-a", "--algorithm", "names", metavar="A,B|all", help="Default: one for each of the SoC's cores.")
+@click.option(
+    "--sizes",
+    metavar="N,M",
+    default=",".join(map(str, benchmark.DEFAULT_SIZES)),
+    show_default=True,
+    callback=_sizes,
+    help="Message sizes in bytes.",
+)
+@click.option("--cold", is_flag=True, help="Empty the CPU's caches before each call.")
+@click.option("--hmac", is_flag=True, help="Measure HMAC with a prepared key.")
+@click.option("--batch", type=click.IntRange(1, benchmark.MAX_BATCH), metavar="N", help="Hash N messages in one call.")
+@click.option(
+    "--offset",
+    type=click.IntRange(0, benchmark.MAX_OFFSET),
+    default=0,
+    metavar="K",
+    help="Start each message K bytes past an aligned address.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@options.port
+@options.baud
+@options.cores
+@options.os
+@options.firmware
+def command(
+    names: str | None,
+    sizes: Sequence[int],
+    cold: bool,
+    hmac: bool,
+    batch: int | None,
+    offset: int,
+    as_json: bool,
+    as_csv: bool,
+    port: str | None,
+    baud: int,
+    cores: Sequence[Core] | None,
+    os: str | None,
+    firmware: Path | None,
+) -> None:
+    """Measure cycles per message, in hardware and in software."""
+    options.refuse_together("json", as_json or None, csv=as_csv or None)
+    options.refuse_together("hmac", hmac or None, batch=batch)
+    target = Target(port, baud, cores, options.FirmwareChoice(os, firmware)).checked()
+    method = Method(cold, hmac, batch, offset)
+    platforms: list[Platform] = []
+    results: list[Result] = []
+    try:
+        for platform, measured in run_benchmark(target, names, sizes, method):
+            platforms.append(platform)
+            results += measured
+    finally:  # a long run that fails, or is interrupted, keeps what it has measured
+        if results and as_json:
+            print(json.dumps(as_document(platforms, results, method), indent=2))
+        elif results and as_csv:
+            _print_csv(platforms[0], results)
+        elif results:
+            print(f"{method} ({platforms[0]})")
+            benchmark.print_results(results, method)
+        sys.stdout.flush()
+    benchmark.require_agreement(results)

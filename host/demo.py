@@ -1,0 +1,33 @@
+"""`hashsoc demo`: a first look, with no board."""
+
+import hashlib
+
+import click
+
+from hashsoc.gateware.names import select_algorithms
+from hashsoc.host import benchmark, options
+from hashsoc.host.link import TargetError
+from hashsoc.host.shell import PROMPT
+from hashsoc.host.target import Target
+
+SIZES = (8, 64, 576, 4096)
+
+
+@click.command("demo")
+@options.os
+def command(os: str | None) -> None:
+    """Boot the simulated SoC, hash "abc", and show the speed-up."""
+    algorithms, method = select_algorithms("sha256,sha3-256"), benchmark.Method()
+    with Target(choice=options.FirmwareChoice(os)).connect(algorithms) as shell:
+        click.echo(f"The SoC has booted ({shell.platform}), with the cores {shell.platform.cores}.\n")
+        for engine in ("hw", "sw"):
+            line = f"hash text sha256 abc -e {engine}"
+            answer = shell.run(line)
+            click.echo("\n".join([PROMPT + line, *answer]))
+            if answer != [hashlib.sha256(b"abc").hexdigest()]:
+                raise TargetError("that is not the SHA-256 digest of abc")
+        results = [result for each in algorithms for result in benchmark.measure(shell, each, SIZES, method)]
+    click.echo(f"\n{method}")
+    benchmark.print_results(results, method)
+    benchmark.require_agreement(results)
+    click.echo("\nNext: `hashsoc sim` for the shell, `hashsoc sum FILE`, or `hashsoc bench`.")

@@ -1,0 +1,62 @@
+"""Where `sum` and `bench` run: the board at a port, or a simulation."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import click
+
+from hashsoc.gateware.catalog import ALGORITHMS, DEFAULT_CORES, Algorithm, Core
+from hashsoc.gateware.names import algorithms_of, cores_for
+from hashsoc.host.link import PipeLink, open_port
+from hashsoc.host.options import DEFAULT_BAUD, FirmwareChoice, refuse_together
+from hashsoc.host.shell import PROMPT, Shell
+from hashsoc.soc.simulation import Simulator
+
+# Waits, as multiples of HASHSOC_TIMEOUT. A simulation runs tens of times slower than a board.
+BOARD_PATIENCE, SIMULATION_BOOT, SIMULATION_PATIENCE = 12, 6, 360
+
+
+def _timeout() -> float:
+    """The seconds in which a board must show its prompt."""
+    try:
+        return click.FloatRange(0, 86400, min_open=True)(os.environ.get("HASHSOC_TIMEOUT") or "5")
+    except click.BadParameter as error:
+        raise click.UsageError(f"HASHSOC_TIMEOUT: {error.message}") from None
+
+
+def smallest_soc(algorithms: Sequence[Algorithm]) -> tuple[Core, ...]:
+    """The default SoC where it will do, because that one is usually built already."""
+    return DEFAULT_CORES if set(algorithms) <= set(algorithms_of(DEFAULT_CORES)) else cores_for(algorithms)
+
+
+class Target(NamedTuple):
+    """What the user said with --port, --baud, --cores and the firmware's options."""
+
+    port: str | None = None
+    baud: int = DEFAULT_BAUD
+    cores: Sequence[Core] | None = None
+    choice: FirmwareChoice = FirmwareChoice()
+
+    def checked(self) -> "Target":
+        refuse_together("port", self.port, cores=self.cores, **self.choice.checked()._asdict())
+        return self
+
+    @contextmanager
+    def connect(self, algorithms: Sequence[Algorithm], in_hardware: bool = True) -> Iterator[Shell]:
+        """A shell at its prompt. Unless the user chose otherwise, a simulation has these algorithms."""
+        timeout = _timeout()
+        if self.port is not None:
+            with open_port(self.port, self.baud, timeout * BOARD_PATIENCE) as link:
+                shell = Shell(link, timeout * BOARD_PATIENCE)
+                shell.synchronise(timeout, self.baud)
+                yield shell
+            return
+        cores = self.cores or smallest_soc(algorithms if in_hardware else ())
+        simulator = Simulator(cores)
+        software = [each for each in ALGORITHMS if each in algorithms or each in algorithms_of(cores)]
+        with simulator.run(self.choice.build(simulator.soc, software), prompt=PROMPT) as process:
+            shell = Shell(PipeLink(process), timeout * SIMULATION_PATIENCE)
+            shell.await_boot(timeout * SIMULATION_BOOT)
+            yield shell
