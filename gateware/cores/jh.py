@@ -1,0 +1,134 @@
+"""JH with 42 rounds, as in the third round of the SHA-3 competition.
+
+A state is eight words in the order of the hash value's bytes, and so needs no grouping: the even words are the four
+bit planes of the even 4-bit elements, and the odd words those of the odd ones. The steps take integers or signals.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import isqrt
+
+from migen import Cat, If, Mux, Signal
+
+from hashsoc.gateware.bits import Value, assign, registers, split
+from hashsoc.gateware.catalog import Algorithm
+from hashsoc.gateware.datapath import Datapath
+
+ROUNDS = 42
+WIDTH = 128
+
+
+def sbox(planes: Sequence[Value], select: Value, wire: Callable[[Value], Value]) -> list[Value]:
+    """S0 where a bit of `select` is 0 and S1 where it is 1. The most significant plane comes first."""
+    x0, x1, x2, x3 = planes
+    x0 = wire(x0 ^ (select & ~x2))
+    t = wire(select ^ (x0 & x1))
+    x0 = wire(x0 ^ (x2 & ~x3))
+    x3 = wire(~x3 ^ (~x1 & x2))
+    x1 = wire(x1 ^ (x0 & x2))
+    x2 = wire(x2 ^ (x0 & ~x3))
+    x0 = wire(x0 ^ (x1 | x3))
+    return [x0, wire(x1 ^ (t & x0)), wire(x2 ^ t), wire(x3 ^ (x1 & x2))]
+
+
+def add_double(a: Sequence[Value], b: Sequence[Value]) -> list[Value]:
+    """a + 2b in GF(16), modulo x^4 + x + 1. The linear transformation L is two of these."""
+    return [a[0] ^ b[1], a[1] ^ b[2], a[2] ^ b[3] ^ b[0], a[3] ^ b[0]]
+
+
+def substitute_and_mix(
+    words: Sequence[Value], constant: Sequence[Value], wire: Callable[[Value], Value] = int
+) -> list[Value]:
+    even, odd = (sbox(words[parity::2], constant[parity], wire) for parity in (0, 1))
+    odd = [wire(plane) for plane in add_double(odd, even)]
+    even = [wire(plane) for plane in add_double(even, odd)]
+    return [plane for pair in zip(even, odd, strict=True) for plane in pair]
+
+
+def element_at(word: int, bit: int) -> int:
+    """The specification counts a byte's bits from the top."""
+    return 2 * (bit ^ 7) + word % 2
+
+
+def place_of(element: int, plane: int) -> tuple[int, int]:
+    return 2 * plane + element % 2, element // 2 ^ 7
+
+
+@cache
+def permutation(width: int) -> list[list[tuple[int, int]]]:
+    """P, as the word and the bit that each bit of each word comes from."""
+
+    def origin(element: int) -> int:
+        element ^= element >= width  # phi
+        element = 2 * (element % width) + element // width  # P'
+        return element ^ (element >> 1 & 1)  # pi
+
+    return [[place_of(origin(element_at(word, bit)), word // 2) for bit in range(width)] for word in range(8)]
+
+
+def gather(words: Sequence[int], places: Sequence[tuple[int, int]]) -> int:
+    return sum((words[word] >> bit & 1) << position for position, (word, bit) in enumerate(places))
+
+
+def round_of_numbers(words: Sequence[int], constant: Sequence[int], width: int) -> list[int]:
+    mixed = substitute_and_mix(words, constant)
+    return [gather(mixed, places) for places in permutation(width)]
+
+
+@cache
+def round_constants() -> list[list[int]]:
+    """For the even and the odd elements. The first is the fraction of √2, and a 64-element round gives each next."""
+    root = isqrt(2 << 512)
+    words = [
+        gather([root], [(0, 255 - 4 * element_at(word, bit) - word // 2) for bit in range(32)]) for word in range(8)
+    ]
+    selects = [[place_of(*divmod(element_at(parity, bit), 4)) for bit in range(WIDTH)] for parity in (0, 1)]
+    constants = []
+    for _ in range(ROUNDS):
+        constants.append([gather(words, places) for places in selects])
+        words = round_of_numbers(words, (0, 0), 32)
+    return constants
+
+
+def initial_value(algorithm: Algorithm) -> list[int]:
+    """A block of zeros, compressed into a state that starts with the digest's size."""
+    words = [int.from_bytes((8 * algorithm.digest_bytes).to_bytes(2, "big"), "little"), *[0] * 7]
+    for constant in round_constants():
+        words = round_of_numbers(words, constant, WIDTH)
+    return words
+
+
+class Jh(Datapath):
+    """A round a cycle. A block is added on the way into the first round, and again on the way out of the last."""
+
+    def __init__(self, algorithms: Sequence[Algorithm]) -> None:
+        super().__init__(algorithms)
+        self.state = registers(8, WIDTH, "hash")
+
+        # # #
+
+        step = Signal(max=ROUNDS)
+        ending = Signal()
+        block = split(self.block.data, WIDTH)
+        message = registers(4, WIDTH, "message")
+        absorbed = [self.wire(old ^ Mux(self.busy, 0, new)) for old, new in zip(self.state[:4], block, strict=True)]
+        constant = [self.select(step, column, WIDTH, "constant") for column in zip(*round_constants(), strict=True)]
+        mixed = substitute_and_mix(absorbed + self.state[4:], constant, self.wire)
+        permuted = [Cat(*(mixed[word][bit] for word, bit in places)) for places in permutation(WIDTH)]
+
+        self.comb += self.block.ready.eq(~self.busy)
+        self.sync += [
+            If(~self.busy, assign(message, block)),
+            If(
+                self.busy | self.block.valid,
+                assign(self.state[:4], permuted[:4]),
+                assign(self.state[4:], (x ^ Mux(ending, m, 0) for x, m in zip(permuted[4:], message, strict=True))),
+                self.busy.eq(~ending),
+                step.eq(Mux(ending, 0, step + 1)),
+                ending.eq(step == ROUNDS - 2),
+            ),
+        ]
+        self.start_from(initial_value)
+
+    def digest(self, algorithm: Algorithm) -> Sequence[Value]:
+        return self.state[-8 * algorithm.digest_bytes // WIDTH :]
