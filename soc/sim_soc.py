@@ -7,9 +7,10 @@ from pathlib import Path
 from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
 from litex.build.io import CRG
 from litex.gen import LiteXModule
+from litex.gen.genlib.misc import WaitTimer
 from litex.soc.cores.uart import RS232PHYRX, RS232PHYTX
 from litex.soc.interconnect import stream
-from migen import If, Record
+from migen import ClockDomain, ClockDomainsRenamer, ClockSignal, If, Record, ResetSignal
 
 from hashsoc.gateware.catalog import Core
 from hashsoc.soc.description import describe
@@ -19,6 +20,7 @@ from hashsoc.soc.verilator import write_verilog
 CLOCK_HZ = 50_000_000
 RAM_BYTES = 1024 * 1024
 SRAM_BYTES = 64 * 1024
+REST_AFTER_CYCLES = 256
 
 SERIAL_PINS = {
     "tuning_word": 32,
@@ -58,6 +60,21 @@ class SwitchedPhy(LiteXModule):
         )
 
 
+def rest_idle_lanes(soc: HashSoC) -> None:
+    """Stop the lanes' clock while the engine is idle. They do not change then, but would take most of the host's time.
+
+    The clock is held high, so that waking, which follows a rising edge, adds no edge.
+    """
+    soc.lanes_idle = idle = WaitTimer(REST_AFTER_CYCLES)
+    soc.cd_lanes = ClockDomain("lanes")
+    ClockDomainsRenamer("lanes")(soc.hash.scheduler)
+    soc.comb += [
+        idle.wait.eq(~soc.hash.busy),
+        soc.cd_lanes.clk.eq(ClockSignal() | (idle.done & idle.wait)),
+        soc.cd_lanes.rst.eq(ResetSignal()),
+    ]
+
+
 def elaborate(cores: Sequence[Core], folder: Path) -> None:
     """Write the Verilog and the description."""
     logging.disable(logging.INFO)  # LiteX narrates every step
@@ -66,6 +83,7 @@ def elaborate(cores: Sequence[Core], folder: Path) -> None:
         pads = platform.request("serial")
         soc = HashSoC(platform, CLOCK_HZ, cores, RAM_BYTES, SwitchedPhy(pads))
         soc.crg = CRG(platform.request("sys_clk"))
+        rest_idle_lanes(soc)
         # Memory that the engine reaches only over the bus, as it reaches a board's flash or DRAM.
         soc.add_ram("sram", soc.mem_map["sram"], SRAM_BYTES)
         # Firmware takes a full FIFO for lost input.

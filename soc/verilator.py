@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 VERILATOR_FLAGS = (
     *("--cc", "--prefix", "Vtop", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--noassert", "--no-timing"),
-    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-UNOPTFLAT"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-UNOPTFLAT", "-DSYNTHESIS"),
 )
 COMPILER_FLAGS = ("-std=c++17", "-w", "-fno-stack-protector", "-fcf-protection=none")
 
 
-def verilate(sources: Sequence[Path], top: str, main: Path, optimise: str = "-O2", doing: str = "") -> Path:
+def verilate(sources: Sequence[Path], top: str, main: Path, optimise: str = "-Os", doing: str = "") -> Path:
     """The cached program. Its `main` sees the module `top` as the class `Vtop`.
 
     The compiler is called directly, because Verilator's makefiles refuse a path with a space, and compile the same
@@ -31,7 +31,8 @@ def verilate(sources: Sequence[Path], top: str, main: Path, optimise: str = "-O2
         work = folder / "work"
         work.mkdir()
         for source in sources:
-            shutil.copy(source, work)
+            # VexRiscv marks signals public, which keeps Verilator from optimising the modules around them.
+            (work / source.name).write_text(source.read_text().replace("/* verilator public */", ""))
         run("verilator", *VERILATOR_FLAGS, "--top-module", top, "--Mdir", ".", *(s.name for s in sources), cwd=work)
 
         def compile_together(files: Sequence[Path], level: str, output: Path) -> Path:
