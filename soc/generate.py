@@ -109,6 +109,7 @@ def generated_files(soc: Description, software: Sequence[Algorithm]) -> dict[str
 
 
 def write_files(folder: Path, files: dict[str, str]) -> None:
+    """Public. Write what `generated_files` gives."""
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)

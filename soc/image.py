@@ -38,7 +38,7 @@ def _elf_image(path: Path, content: bytes, ram: Region) -> bytes:
 
 
 def load_image(path: Path, ram: Region) -> bytes:
-    """The bytes at the start of RAM, from an ELF file or a raw binary."""
+    """Public. The bytes at the start of RAM, from an ELF file or a raw binary."""
     content = path.read_bytes()
     try:
         image = _elf_image(path, content, ram) if content.startswith(b"\x7fELF") else content

@@ -16,6 +16,7 @@ DEBIAN_PACKAGES = {
     "cmake": "cmake",
     "g++": "g++",
     "ninja": "ninja-build",
+    "openFPGALoader": "openfpgaloader",
     f"{RISCV_PREFIX}gcc": "gcc-riscv64-unknown-elf",
     "verilator": "verilator",
 }

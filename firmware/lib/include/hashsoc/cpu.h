@@ -12,6 +12,20 @@ static inline uint32_t hashsoc_cycles(void)
 	return cycles;
 }
 
+/* For spans that may pass 2^32 cycles. */
+static inline uint64_t hashsoc_cycles_64(void)
+{
+	uint32_t high, low, high_again;
+
+	do {
+		__asm__ volatile("csrr %0, mcycleh\n csrr %1, mcycle\n csrr %2, mcycleh"
+				 : "=r"(high), "=r"(low), "=r"(high_again)
+				 :
+				 : "memory");
+	} while (high != high_again);
+	return (uint64_t)high << 32 | low;
+}
+
 /* The data cache is write-through, so nothing is lost. It can only be emptied whole. */
 static inline void hashsoc_invalidate_data_cache(void)
 {
