@@ -9,6 +9,8 @@
 /* Zero is closed, so that a wiped context is. */
 enum hashsoc_phase { HASHSOC_CLOSED, HASHSOC_ABSORBING, HASHSOC_SQUEEZING };
 
+typedef uint64_t digest_buffer[HASHSOC_MAX_DIGEST_BYTES / 8];
+
 struct hashsoc_engine_calls {
 	/* A whole message. */
 	int (*hash_segments)(const struct hashsoc_algorithm *algorithm, const struct hashsoc_segment *segments,
@@ -20,6 +22,10 @@ struct hashsoc_engine_calls {
 	/* The output for the context's message followed by `data`. The context does not change. */
 	int (*conclude)(const struct hashsoc_context *context, const void *data, size_t size, void *output,
 			size_t output_bytes);
+
+	/* The digest of `outer`'s message followed by what `conclude` gives for `inner`. Neither changes. */
+	int (*conclude_nested)(const struct hashsoc_context *inner, const void *data, size_t size,
+			       const struct hashsoc_context *outer, void *digest);
 
 	/* Ends the message, and leaves the first block of extendable output in the context's block. */
 	int (*begin_squeezing)(struct hashsoc_context *context);

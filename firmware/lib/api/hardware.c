@@ -152,6 +152,41 @@ static int conclude(const struct hashsoc_context *context, const void *data, siz
 	return run(&job, size + output_bytes, output, queued ? output_bytes : 0);
 }
 
+/*
+ * The inner digest goes from one job to the next by DMA. The CPU never reads it and overwrites all of it, so the data
+ * cache stays valid.
+ */
+static int conclude_nested(const struct hashsoc_context *inner, const void *data, size_t size,
+			   const struct hashsoc_context *outer, void *digest)
+{
+	const size_t digest_bytes = outer->digest_bytes;
+	digest_buffer between;
+	struct hashsoc_segment segments[2][2];
+	struct hashsoc_job job = resume(inner, data, size, segments[0]);
+	int error = claim();
+
+	if (error)
+		return error;
+	job.control |= HASHSOC_JOB_ENDS;
+	job.output_bytes = digest_bytes;
+	job.output = between;
+	hashsoc_engine_start(&job);
+	job = resume(outer, between, digest_bytes, segments[1]);
+	job.output_bytes = digest_bytes;
+	hashsoc_engine_load(&job);
+	error = hashsoc_engine_wait(size);
+	if (!error) {
+		HASHSOC_CSR_HASH_CONTROL = job.control | HASHSOC_JOB_ENDS;
+		error = hashsoc_engine_poll();
+	}
+	if (!error)
+		read_result(digest, digest_bytes);
+	hashsoc_port_release();
+	for (volatile uint64_t *word = between; word < between + (digest_bytes + 7) / 8; word++)
+		*word = 0;
+	return error;
+}
+
 /* A sponge's state starts with its block of output. */
 static int run_to_block(struct hashsoc_context *context, const struct hashsoc_job *job)
 {
@@ -212,5 +247,5 @@ int hashsoc_hardware_batch(const struct hashsoc_job *jobs, size_t count, size_t 
 }
 
 const struct hashsoc_engine_calls hashsoc_hardware_calls = {
-	hash_segments, absorb, conclude, begin_squeezing, squeeze_blocks,
+	hash_segments, absorb, conclude, conclude_nested, begin_squeezing, squeeze_blocks,
 };

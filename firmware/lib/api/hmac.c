@@ -6,8 +6,6 @@
 #define INNER_PAD 0x36
 #define OUTER_PAD 0x5c
 
-typedef uint32_t digest_buffer[HASHSOC_MAX_DIGEST_BYTES / 4];
-
 static int absorb_pad(struct hashsoc_context *context, const uint8_t *key_block, uint8_t pad)
 {
 	uint8_t padded[HASHSOC_MAX_BLOCK_BYTES];
@@ -50,26 +48,17 @@ static bool is_prepared(const struct hashsoc_hmac_key *key)
 	return key && key->outer.phase == HASHSOC_ABSORBING;
 }
 
-static int tag_of(const struct hashsoc_context *inner, const struct hashsoc_context *outer, const void *data,
-		  size_t size, void *tag)
+static inline int tag_of(const struct hashsoc_context *inner, const void *data, size_t size,
+			 const struct hashsoc_context *outer, void *tag)
 {
-	const struct hashsoc_engine_calls *calls = calls_of(outer->engine);
-	const size_t tag_bytes = outer->digest_bytes;
-	digest_buffer digest;
-	int error = check_ranges(data, size, tag, tag_bytes);
+	int error = check_ranges(data, size, tag, outer->digest_bytes);
 
-	if (error)
-		return error;
-	error = calls->conclude(inner, data, size, digest, tag_bytes);
-	if (!error)
-		error = calls->conclude(outer, digest, tag_bytes, tag, tag_bytes);
-	hashsoc_wipe(digest, tag_bytes);
-	return error;
+	return error ? error : calls_of(outer->engine)->conclude_nested(inner, data, size, outer, tag);
 }
 
 int hashsoc_hmac(const struct hashsoc_hmac_key *key, const void *data, size_t size, void *tag)
 {
-	return is_prepared(key) ? tag_of(&key->inner, &key->outer, data, size, tag) : -EINVAL;
+	return is_prepared(key) ? tag_of(&key->inner, data, size, &key->outer, tag) : -EINVAL;
 }
 
 int hashsoc_hmac_verify(const struct hashsoc_hmac_key *key, const void *data, size_t size, const void *tag)
@@ -108,7 +97,7 @@ int hashsoc_hmac_final(struct hashsoc_context *context, const struct hashsoc_hma
 	    context->algorithm != key->outer.algorithm || context->engine != key->outer.engine)
 		return -EINVAL;
 
-	int error = tag_of(context, &key->outer, NULL, 0, tag);
+	int error = tag_of(context, NULL, 0, &key->outer, tag);
 
 	if (!error)
 		hashsoc_wipe(context, sizeof(*context));

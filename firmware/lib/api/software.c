@@ -180,6 +180,18 @@ static int conclude(const struct hashsoc_context *context, const void *data, siz
 	return 0;
 }
 
+static int conclude_nested(const struct hashsoc_context *inner, const void *data, size_t size,
+			   const struct hashsoc_context *outer, void *digest)
+{
+	const size_t digest_bytes = outer->digest_bytes;
+	digest_buffer between;
+
+	conclude(inner, data, size, between, digest_bytes);
+	conclude(outer, between, digest_bytes, digest, digest_bytes);
+	hashsoc_wipe(between, digest_bytes);
+	return 0;
+}
+
 static int begin_squeezing(struct hashsoc_context *context)
 {
 	struct progress progress;
@@ -205,5 +217,5 @@ static int squeeze_blocks(struct hashsoc_context *context, void *output, size_t 
 }
 
 const struct hashsoc_engine_calls hashsoc_software_calls = {
-	hash_segments, absorb, conclude, begin_squeezing, squeeze_blocks,
+	hash_segments, absorb, conclude, conclude_nested, begin_squeezing, squeeze_blocks,
 };

@@ -31,7 +31,8 @@ HASHSOC_INLINE bool hashsoc_engine_matches(void)
 	return HASHSOC_CSR_HASH_IDENTITY == HASHSOC_IDENTITY;
 }
 
-HASHSOC_INLINE void hashsoc_engine_start(const struct hashsoc_job *job)
+/* All but the control word. The engine copies a job as it starts, so the next can be loaded meanwhile. */
+HASHSOC_INLINE void hashsoc_engine_load(const struct hashsoc_job *job)
 {
 	hashsoc_barrier();
 	HASHSOC_CSR_HASH_SOURCE = (uintptr_t)job->source;
@@ -39,6 +40,11 @@ HASHSOC_INLINE void hashsoc_engine_start(const struct hashsoc_job *job)
 	HASHSOC_CSR_HASH_OUTPUT = (uintptr_t)job->output;
 	HASHSOC_CSR_HASH_OUTPUT_BYTES = job->output_bytes;
 	HASHSOC_CSR_HASH_STATE = (uintptr_t)job->state;
+}
+
+HASHSOC_INLINE void hashsoc_engine_start(const struct hashsoc_job *job)
+{
+	hashsoc_engine_load(job);
 	HASHSOC_CSR_HASH_CONTROL = job->control;
 }
 
