@@ -8,7 +8,6 @@
 #define CTRL(letter) ((letter) & 0x1f)
 #define ESCAPE 0x1b
 #define RUBOUT 0x7f
-#define PASTE_PAUSE_MS 20
 
 enum { UP = 0x100, DOWN, RIGHT, LEFT, HOME, END, DELETE, UNKNOWN };
 
@@ -16,15 +15,13 @@ static char line[HASHSOC_MAX_LINE_BYTES + 1], history[HASHSOC_MAX_LINE_BYTES + 1
 static size_t length, cursor;
 static bool too_long, after_cr;
 
-/* CR LF is one line end. */
-static int read_byte(uint32_t timeout_ms)
+/* CR, LF and CR LF all come as '\n'. */
+static int read_byte(void)
 {
-	int byte = hashsoc_console_read(timeout_ms);
+	int byte = hashsoc_console_read(UINT32_MAX);
 
-	if (byte == '\n' && after_cr) {
-		after_cr = false;
-		byte = hashsoc_console_read(timeout_ms);
-	}
+	if (byte == '\n' && after_cr)
+		byte = hashsoc_console_read(UINT32_MAX);
 	after_cr = byte == '\r';
 	return after_cr ? '\n' : byte;
 }
@@ -32,15 +29,15 @@ static int read_byte(uint32_t timeout_ms)
 /* Cursor keys are ESC [ or ESC O, then perhaps numbers, then a letter or '~'. */
 static int read_key(void)
 {
-	int byte = read_byte(UINT32_MAX), first = 0;
+	int byte = read_byte(), first = 0;
 
 	if (byte != ESCAPE)
 		return byte;
 	while (byte == ESCAPE)
-		byte = read_byte(UINT32_MAX);
+		byte = read_byte();
 	if (byte != '[' && byte != 'O')
 		return byte;
-	for (int count = 0; (byte = read_byte(UINT32_MAX)) >= ' ' && byte < '@'; count++)
+	for (int count = 0; (byte = read_byte()) >= ' ' && byte < '@'; count++)
 		first = count ? 0 : byte;
 	if (byte < ' ')
 		return byte;
@@ -189,13 +186,6 @@ static void edit(int key)
 	}
 }
 
-/* After a loss, what comes next may be the tail of a line. If nothing comes, the line's end was lost too. */
-static void skip_rest_of_line(void)
-{
-	for (int byte = 0; byte != '\n' && byte != -ETIMEDOUT;)
-		byte = read_byte(PASTE_PAUSE_MS);
-}
-
 char *read_line(void)
 {
 	int key;
@@ -209,10 +199,9 @@ char *read_line(void)
 	move_to(length);
 	hashsoc_print("\n");
 	if (key == -EOVERFLOW) {
-		skip_rest_of_line();
-		hashsoc_fail(key, "input came faster than it was used, and some was lost");
+		hashsoc_refuse_lost_input();
 	} else if (key == '\n' && too_long) {
-		hashsoc_fail(-ERANGE, "the line is longer than %d bytes", HASHSOC_MAX_LINE_BYTES);
+		hashsoc_refuse_long_line();
 	} else if (key == '\n' && length) {
 		memcpy(history, line, length + 1);
 		return line;

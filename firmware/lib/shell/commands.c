@@ -17,9 +17,7 @@ const struct hashsoc_command hashsoc_commands[] = {
 	{NULL, NULL, false, NULL},
 };
 
-const char *const hashsoc_engine_names[] = {[HASHSOC_HW] = "hw", [HASHSOC_SW] = "sw"};
-
-static _Alignas(32) uint8_t work_area[HASHSOC_WORK_BYTES] __attribute__((section(".noinit")));
+static _Alignas(32) uint8_t work_area[HASHSOC_WORK_BYTES];
 void *const hashsoc_work_area = work_area;
 
 static const struct hashsoc_command *find_command(const char *name)
@@ -65,13 +63,5 @@ int hashsoc_explain(int error)
 		return hashsoc_fail(error, "the hash engine took too long");
 	default:
 		return hashsoc_fail(error, "the hash failed with errno %d", -error);
-	}
-}
-
-void hashsoc_fill(uint8_t *data, size_t size)
-{
-	for (uint32_t state = 1; size; size--) {
-		state = state * 69069 + 1;
-		*data++ = (uint8_t)(state >> 24);
 	}
 }

@@ -6,6 +6,7 @@
 #include <hashsoc/hashsoc.h>
 #include <hashsoc/print.h>
 #include <hashsoc/shell.h>
+#include <hashsoc/soc.h>
 
 int hashsoc_run_text(int argc, char **argv);
 int hashsoc_run_hex(int argc, char **argv);
@@ -18,13 +19,12 @@ int hashsoc_run_info(int argc, char **argv);
 int hashsoc_run_selftest(int argc, char **argv);
 
 /* One command runs at a time, so they share their large buffers. This is aligned to a cache line. */
-#define HASHSOC_WORK_BYTES (18 * 1024)
+#define HASHSOC_WORK_BYTES ((HASHSOC_MAIN_RAM_SIZE > 64 * 1024 ? 16 : 9) * 1024)
 extern void *const hashsoc_work_area;
 
-/* Fills a buffer with a fixed sequence that looks random. */
-void hashsoc_fill(uint8_t *data, size_t size);
-
-extern const char *const hashsoc_engine_names[2];
+/* A message that costs no RAM: the firmware's own code, which starts RAM, never changes, and is longer than this. */
+#define HASHSOC_SAMPLE ((const uint8_t *)HASHSOC_MAIN_RAM_ORIGIN)
+#define HASHSOC_SAMPLE_BYTES (16384 + 8)
 
 int hashsoc_fail_usage(const char *command);
 

@@ -19,7 +19,7 @@ struct hashsoc_trial {
 
 struct hashsoc_measurement {
 	uint64_t cycles;
-	uint32_t build_cycles; /* for all jobs of a batch */
+	uint64_t build_cycles; /* for all jobs of a batch */
 	_Alignas(4) uint8_t digest[HASHSOC_MAX_DIGEST_BYTES]; /* for a batch, a checksum of its digests */
 };
 

@@ -5,7 +5,7 @@
 #include <hashsoc/cpu.h>
 #include <string.h>
 
-#define RESULTS_BYTES (16 * 1024)
+#define RESULTS_BYTES (HASHSOC_WORK_BYTES - 2048)
 
 /* It is followed by the digest or, for long output, the context, and then by the name. */
 struct result {

@@ -18,13 +18,12 @@ static bool knows_answer(const struct hashsoc_algorithm *algorithm, enum hashsoc
 /* Several blocks at an odd address: whole on each engine, and in two parts, which saves and restores the state. */
 static bool agrees_on_blocks(const struct hashsoc_algorithm *algorithm)
 {
-	uint8_t *const message = (uint8_t *)hashsoc_work_area + 1;
+	const uint8_t *const message = HASHSOC_SAMPLE + 1;
 	const size_t first = algorithm->block_bytes + 11u, size = 2 * first;
 	const enum hashsoc_engine engine = hashsoc_has(algorithm, HASHSOC_HW) ? HASHSOC_HW : HASHSOC_SW;
 	struct hashsoc_context context;
 	digest_buffer in_parts = {0};
 
-	hashsoc_fill(message, size);
 	if (hashsoc_init(&context, algorithm, engine) || hashsoc_update(&context, message, first) ||
 	    hashsoc_update(&context, message + first, size - first) || hashsoc_final(&context, in_parts))
 		return false;
@@ -56,7 +55,7 @@ int hashsoc_run_selftest(int argc, char **argv)
 		hashsoc_print("%-12s", (*each)->name);
 		for (enum hashsoc_engine engine = HASHSOC_HW; engine <= HASHSOC_SW; engine++) {
 			if (hashsoc_has(*each, engine))
-				good &= report(hashsoc_engine_names[engine], knows_answer(*each, engine));
+				good &= report(engine == HASHSOC_HW ? "hw" : "sw", knows_answer(*each, engine));
 		}
 		good &= report("blocks", agrees_on_blocks(*each));
 		hashsoc_print("\n");

@@ -24,24 +24,27 @@ extern const struct hashsoc_command hashsoc_commands[];
 /* Runs `hash ...`, where argv[0] is "hash". */
 int hashsoc_command_run(int argc, char **argv);
 
-/*
- * Splits a line in place, with the quoting of Zephyr's shell. Returns the number of words, or -EINVAL after printing
- * one "error:" line.
- */
-int hashsoc_split_words(char *line, char *words[HASHSOC_MAX_ARGUMENTS]);
+/* Runs a typed line, which it changes: `hash ...` or `help`, with the quoting of Zephyr's shell. */
+int hashsoc_run_line(char *line);
+
+/* Each prints one "error:" line, and returns its errno. The second first drops the rest of the damaged line. */
+int hashsoc_refuse_long_line(void);
+int hashsoc_refuse_lost_input(void);
 
 /* Prints the line that says what booted and, if the firmware is for other gateware, the line that says so. */
 void hashsoc_print_banner(void);
 
-/* A port provides the rest. */
-
-extern const char hashsoc_os_name[]; /* "baremetal" or "zephyr" */
+/* The console: the UART, polled. */
 
 /* Sends bytes unchanged, and waits for room. */
 void hashsoc_console_write(const void *data, size_t size);
 
 /* The next byte; -ETIMEDOUT if none comes in time; -EOVERFLOW, once, at the place where input was lost. */
 int hashsoc_console_read(uint32_t timeout_ms);
+
+/* A port provides the rest. */
+
+extern const char hashsoc_os_name[]; /* "baremetal" or "zephyr" */
 
 /* Between these two nothing else runs, and the driver polls, so that a cycle count is the hash's alone. */
 void hashsoc_measure_begin(void);
