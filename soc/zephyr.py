@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,13 +17,15 @@ from hashsoc.soc.devicetree import devicetree
 from hashsoc.soc.generate import generated_files, write_files
 from hashsoc.soc.image import FirmwareTooLarge
 from hashsoc.soc.sources import LIB, software_sources
-from hashsoc.soc.tools import RISCV_PREFIX, BuildError, fingerprint, require, run
+from hashsoc.soc.tools import RISCV_PREFIX, BuildError, fingerprint, require
 
 PORT = SOURCES / "zephyr"
 SHELL = PORT / "app"
 GCC = f"{RISCV_PREFIX}gcc"
 # An editable install may be a tree of links, so the checkout is found from a file and not from a folder.
 OWN_WORKSPACE = Path(__file__).resolve().parents[1] / ".zephyr" / "zephyr"
+# What names the cause in a failed build's output, the most telling first.
+CAUSES = (r"undefined reference.*", r".*: warning: attempt to assign.*", r".*\berror: .*", r"CMake Error.*\n.*")
 
 
 def find_workspace() -> Path | None:
@@ -60,33 +63,34 @@ def _module_files(software: Sequence[Algorithm]) -> list[Path]:
     return [file for file in files if file not in unused | applications]
 
 
-def _explain(output: str, ram_bytes: int, log: Path) -> BuildError:
+def _explain(log: Path, ram_bytes: int) -> BuildError:
+    output = log.read_text(errors="replace")
     if excess := re.search(r"overflowed by (\d+) bytes", output):
         return FirmwareTooLarge(int(excess[1]), ram_bytes)
     if missing := re.search(r"No module named '(\w+)", output):
         return BuildError(f"Zephyr's build needs the Python module {missing[1]}; install hashsoc's extra `zephyr`")
-    log.write_text(output)
-    cause = re.search(r"\S*:? ?\berror: .*|undefined reference.*|CMake Error.*\n.*", output)
-    summary = " ".join(cause[0].split()) if cause else "it names no cause"
-    return BuildError(f"Zephyr's build failed: {summary} (see {log})")
+    cause = next(filter(None, (re.search(pattern, output) for pattern in CAUSES)), None)
+    summary = f": {' '.join(cause[0].split())}" if cause else ""
+    return BuildError(f"Zephyr's build failed{summary} (see {log})")
 
 
-def _build(base: Path, module: Path, application: Path, work: Path) -> Path:
+def _commands(base: Path, application: Path, work: Path) -> list[list[str | Path]]:
     settings = {
         "BOARD": "hashsoc",
         "HASHSOC_DIR": work / "board",
         "ZEPHYR_BASE": base,
         "Zephyr_DIR": base / "share" / "zephyr-package" / "cmake",
-        "ZEPHYR_MODULES": module,
+        "ZEPHYR_MODULES": SOURCES,
         "ZEPHYR_TOOLCHAIN_VARIANT": "cross-compile",
         "CROSS_COMPILE": require(GCC).with_name(RISCV_PREFIX),
         "Python3_EXECUTABLE": sys.executable,
+        "CONFIG_COMPILER_COLOR_DIAGNOSTICS": "n",
     }
     definitions = (f"-D{name}={value}" for name, value in settings.items())
-    run("cmake", "-GNinja", "-S", application, "-B", work / "build", *definitions)
-    # Ninja gives the compiler's messages on standard output.
-    run("ninja", "-C", work / "build")
-    return work / "build" / "zephyr" / "zephyr.elf"
+    return [
+        [require("cmake"), "-GNinja", "-S", application, "-B", work / "build", *definitions],
+        [require("ninja"), "-C", work / "build"],
+    ]
 
 
 def build_zephyr(soc: Description, software: Sequence[Algorithm], application: Path | None = None) -> Path:
@@ -98,17 +102,16 @@ def build_zephyr(soc: Description, software: Sequence[Algorithm], application: P
         raise BuildError(f"{base} is not Zephyr; ZEPHYR_BASE must name the folder that has Kconfig.zephyr")
     if not (application / "CMakeLists.txt").is_file():
         raise BuildError(f"{application} is not a Zephyr application: it has no CMakeLists.txt")
-    for tool in ("cmake", "ninja"):
-        require(tool)
     board = _board_files(soc, software)
 
     def build(folder: Path) -> None:
-        with TemporaryDirectory(prefix="hashsoc-") as scratch:
-            write_files(Path(scratch, "board"), board)
-            try:
-                shutil.copy(_build(base, SOURCES, application, Path(scratch)), folder)
-            except BuildError as error:
-                raise _explain(str(error), soc.regions["main_ram"].size, folder.with_suffix(".log")) from None
+        log = folder.with_suffix(".log")  # beside the entry, so that it outlives a failure
+        with TemporaryDirectory(prefix="hashsoc-") as work, log.open("w") as output:
+            write_files(Path(work, "board"), board)
+            for command in _commands(base, application, Path(work)):
+                if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output).returncode:
+                    raise _explain(log, soc.regions["main_ram"].size)
+            shutil.copy(Path(work, "build", "zephyr", "zephyr.elf"), folder)
 
     inputs = [fingerprint(GCC), str(base), base / "VERSION", repr(board), Path(__file__), *_module_files(software)]
     inputs += [item for file in _files_in(application) for item in (str(file.relative_to(application)), file)]

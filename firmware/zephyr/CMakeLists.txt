@@ -1,0 +1,24 @@
+if(NOT CONFIG_HASHSOC)
+  return()
+endif()
+
+cmake_path(SET lib NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../lib)
+include(${HASHSOC_DIR}/software.cmake)
+file(GLOB api ${lib}/api/*.c)
+file(GLOB commands ${lib}/shell/*.c)
+
+zephyr_include_directories(include ${lib}/include ${HASHSOC_DIR})
+
+zephyr_library_named(hashsoc)
+zephyr_library_include_directories(driver ${lib}/software)
+zephyr_library_sources(${api} ${software} ${HASHSOC_DIR}/algorithms.c driver/driver.c)
+zephyr_library_sources_ifdef(CONFIG_HASHSOC_ASYNC driver/async.c)
+zephyr_library_sources_ifdef(CONFIG_HASHSOC_CRYPTO driver/crypto.c)
+
+if(CONFIG_HASHSOC_SHELL)
+  zephyr_library_include_directories(${ZEPHYR_BASE}/subsys/shell)
+  zephyr_library_sources(${commands} ../baremetal/console.c shell/backend.c shell/commands.c shell/editing.c shell/line.c)
+endif()
+
+# As on bare metal, however the rest is optimised: these files are tuned for it.
+set_source_files_properties(${api} ${software} PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing")

@@ -1,0 +1,11 @@
+zephyr_library_named(hashsoc_board)
+zephyr_library_sources(reset.c)
+zephyr_linker_sources(SECTIONS reset.ld)
+
+# Debian's GCC has no multilib for rv32im_zicsr_zifencei, and offers the 64-bit libgcc for it.
+execute_process(
+  COMMAND ${CMAKE_C_COMPILER} -march=rv32im -misa-spec=2.2 -mabi=ilp32 -print-libgcc-file-name
+  OUTPUT_VARIABLE libgcc OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY
+)
+cmake_path(GET libgcc PARENT_PATH libgcc_folder)
+set_linker_property(PROPERTY lib_include_dir "-L\"${libgcc_folder}\"")

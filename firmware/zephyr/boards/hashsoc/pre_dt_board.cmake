@@ -1,0 +1,5 @@
+zephyr_get(HASHSOC_DIR)
+if(NOT EXISTS "${HASHSOC_DIR}/dts/hashsoc.dtsi" OR NOT IS_ABSOLUTE "${HASHSOC_DIR}")
+  message(FATAL_ERROR "Set HASHSOC_DIR to the absolute path of the `zephyr` folder that `hashsoc build` wrote")
+endif()
+list(APPEND DTS_ROOT ${HASHSOC_DIR})

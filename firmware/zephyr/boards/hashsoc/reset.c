@@ -1,0 +1,19 @@
+/* A reset does not reload RAM. So the first boot saves the initialised data, and each later one restores it. */
+#include <stdbool.h>
+#include <string.h>
+#include <zephyr/platform/hooks.h>
+
+extern char __data_region_start[], __data_region_end[], __data_image[];
+
+static volatile bool first_boot = true;
+
+void soc_prep_hook(void)
+{
+	const size_t size = __data_region_end - __data_region_start;
+
+	if (first_boot)
+		memcpy(__data_image, __data_region_start, size);
+	else
+		memcpy(__data_region_start, __data_image, size);
+	first_boot = false;
+}

@@ -1,0 +1,32 @@
+/* Hashing in the background, under Zephyr. It needs CONFIG_HASHSOC_ASYNC. */
+#ifndef HASHSOC_ASYNC_H
+#define HASHSOC_ASYNC_H
+
+#include <hashsoc/hashsoc.h>
+#include <zephyr/sys/atomic.h>
+
+/** A one-shot hash in hardware. It and its buffers belong to the driver from hashsoc_submit() until `done`. */
+struct hashsoc_request {
+	/* Private, and zero at first. */
+	void *link;
+	atomic_t pending;
+	int (*run)(struct hashsoc_request *request);
+
+	const struct hashsoc_algorithm *algorithm;
+	const void *data;
+	size_t size;
+	void *digest;
+	/** Called in the driver's thread with what hashsoc_hash() returned. It may submit or free the request. */
+	void (*done)(struct hashsoc_request *request, int error);
+};
+
+/**
+ * Queues a request, from a thread or from an interrupt handler. Requests run in order.
+ *
+ * @retval 0       `done` will be called once, perhaps before this returns
+ * @retval -EINVAL there is no request, or it has no `done`
+ * @retval -EBUSY  the request has been submitted, and is not done
+ */
+int hashsoc_submit(struct hashsoc_request *request);
+
+#endif

@@ -1,0 +1,6 @@
+# Makes `firmware` a module by itself, as it is in the installed Python package.
+name: hashsoc
+build:
+  settings:
+    board_root: zephyr
+    dts_root: zephyr

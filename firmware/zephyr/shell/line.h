@@ -1,0 +1,2 @@
+int hashsoc_run_line(char *line);
+int hashsoc_refuse_line(int error);

@@ -1,0 +1,7 @@
+name: hashsoc
+build:
+  cmake: firmware/zephyr
+  kconfig: firmware/zephyr/Kconfig
+  settings:
+    board_root: firmware/zephyr
+    dts_root: firmware/zephyr
