@@ -41,6 +41,21 @@ def check_interleaved_parts(monitor, algorithms, engines):
         assert monitor.read(digest, len(expected)) == expected, (algorithm.name, engine, sizes)
 
 
+def check_counts_past_32_bits(monitor, algorithm):
+    """The engines share no code, so they check each other, from a context whose count has been moved on."""
+    stride = max(algorithm.block_bytes, 8)
+    data = monitor.put(pattern(3 * stride + 1))
+    for count in (2**29 // stride * stride - stride, 2**32 // stride * stride - stride):
+        digests = []
+        for engine in (HW, SW):
+            context = monitor.open(algorithm, engine)
+            assert monitor.hashsoc_update(context, data, stride + 1) == 0
+            monitor.write(context, count.to_bytes(8, "little"))
+            assert monitor.hashsoc_update(context, data, 3 * stride + 1) == 0
+            digests.append(monitor.finish(context, algorithm.digest_bytes))
+        assert digests[0] == digests[1], (algorithm.name, count)
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_software_under_sanitizers(family):
     algorithms = [algorithm for algorithm in ALGORITHMS if algorithm.software == family]
@@ -71,4 +86,5 @@ def test_both_engines_on_the_soc(core, request):
             # The two engines share no code, so they check each other where no answer is published.
             for size in range(algorithm.block_bytes + 8, -1, -7):
                 assert monitor.hash(algorithm, HW, pattern(size)) == monitor.hash(algorithm, SW, pattern(size))
+            check_counts_past_32_bits(monitor, algorithm)
         check_interleaved_parts(monitor, core.algorithms, [HW, SW])

@@ -1,0 +1,69 @@
+/*
+ * The root of a Merkle tree (RFC 6962) in one batch. Each job writes its digest into its parent's message, so the CPU
+ * copies nothing, and a fence at the start of each level waits for the level below.
+ *
+ *   hashsoc sim --app firmware/samples/merkle
+ */
+#include <hashsoc/algorithms.h>
+#include <hashsoc/cpu.h>
+#include <hashsoc/print.h>
+#include <string.h>
+
+#define LEAVES 64 /* a power of two */
+#define DIGEST_BYTES 32
+
+enum { LEAF, PARENT };
+
+/* What is hashed for a node: its kind, then a leaf's data or its children's digests. */
+struct node {
+	uint8_t kind;
+	uint8_t halves[2][DIGEST_BYTES];
+};
+
+/* Node n has the children 2n and 2n + 1. Node 1 is the root, and node 0 only receives its digest. */
+static struct node nodes[2 * LEAVES];
+static struct hashsoc_job jobs[2 * LEAVES - 1];
+
+static void plan_tree(void)
+{
+	struct hashsoc_job *job = jobs;
+
+	for (unsigned first = LEAVES; first; first /= 2) {
+		for (unsigned n = first; n < 2 * first; n++, job++) {
+			nodes[n].kind = n < LEAVES ? PARENT : LEAF;
+			/* A job that is refused stops the batch, so one check there serves for all. */
+			hashsoc_job_init(job, &hashsoc_sha256, &nodes[n], sizeof(nodes[n]), nodes[n / 2].halves[n % 2]);
+			if (n == first)
+				hashsoc_job_fence(job);
+		}
+	}
+}
+
+static void print_root(const char *name, enum hashsoc_engine engine)
+{
+	for (unsigned n = 0; n < LEAVES; n++)
+		memset(nodes[n].halves, 0, sizeof(nodes[n].halves));
+
+	size_t completed;
+	uint32_t start = hashsoc_cycles();
+	int error = hashsoc_batch(engine, jobs, sizeof(jobs) / sizeof(*jobs), &completed);
+	unsigned cycles = hashsoc_cycles() - start;
+
+	if (error) {
+		hashsoc_print("error: job %u failed with %d\n", completed, error);
+		return;
+	}
+	hashsoc_print("%s root ", name);
+	hashsoc_print_hex(nodes[0].halves[1], DIGEST_BYTES);
+	hashsoc_print(" in %u cycles\n", cycles);
+}
+
+int main(void)
+{
+	for (unsigned leaf = 0; leaf < LEAVES; leaf++)
+		memset(nodes[LEAVES + leaf].halves, (int)leaf, 2 * DIGEST_BYTES);
+	plan_tree();
+	print_root("hw", HASHSOC_HW);
+	print_root("sw", HASHSOC_SW);
+	return 0;
+}
