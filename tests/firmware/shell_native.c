@@ -1,0 +1,55 @@
+/*
+ * The bare-metal shell's console and memory, on the host. Time is the test's to give: when input runs out, this sends
+ * the output so far and the time-out, and the answer is more input, a time-out or an overflow.
+ */
+#include <errno.h>
+#include <hashsoc/shell.h>
+#include <hashsoc/soc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+const char hashsoc_os_name[] = "native";
+
+static uint8_t output[1 << 24];
+static uint32_t output_bytes;
+static int32_t input_bytes;
+
+__attribute__((constructor)) static void map_ram(void)
+{
+	uint8_t *ram = mmap((void *)HASHSOC_MAIN_RAM_ORIGIN, HASHSOC_MAIN_RAM_SIZE, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+
+	for (size_t i = 0; i < HASHSOC_MAIN_RAM_SIZE; i++)
+		ram[i] = (uint8_t)(i % 251);
+}
+
+void hashsoc_console_write(const void *data, size_t size)
+{
+	for (const uint8_t *byte = data; size; size--)
+		output[output_bytes++] = *byte++;
+}
+
+int hashsoc_console_read(uint32_t timeout_ms)
+{
+	if (input_bytes <= 0) {
+		fwrite((uint32_t[]){timeout_ms, output_bytes}, sizeof(uint32_t), 2, stdout);
+		fwrite(output, 1, output_bytes, stdout);
+		fflush(stdout);
+		output_bytes = 0;
+		if (fread(&input_bytes, sizeof(input_bytes), 1, stdin) != 1)
+			exit(0);
+		if (input_bytes <= 0)
+			return input_bytes ? -EOVERFLOW : -ETIMEDOUT;
+	}
+	input_bytes--;
+	return getchar();
+}
+
+void hashsoc_measure_begin(void)
+{
+}
+
+void hashsoc_measure_end(void)
+{
+}
