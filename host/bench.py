@@ -46,7 +46,7 @@ def _choose(names: str | None, available: Sequence[Algorithm], hmac: bool) -> li
     return [each for each in usable if each in one_each.values()]
 
 
-def _socs(target: Target, names: str | None, hmac: bool) -> list[list[Algorithm]]:
+def plan_socs(target: Target, names: str | None, hmac: bool) -> list[list[Algorithm]]:
     """The algorithms for each simulation. Idle cores slow one down, so it goes core by core unless it is given."""
     fixed = target.cores or target.choice.firmware
     available = algorithms_of(target.cores or DEFAULT_CORES) if fixed or names is None else ALGORITHMS
@@ -60,7 +60,7 @@ def run_benchmark(
     target: Target, names: str | None, sizes: Sequence[int], method: Method
 ) -> Iterator[tuple[Platform, list[Result]]]:
     """Each algorithm's results, as they are measured."""
-    socs = _socs(target, names, method.hmac)  # this refuses a wrong name before a port is opened
+    socs = plan_socs(target, names, method.hmac)  # this refuses a wrong name before a port is opened
     if target.port is not None:
         socs = [[]]
     for number, algorithms in enumerate(socs, 1):
