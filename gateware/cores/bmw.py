@@ -1,6 +1,8 @@
 """BMW-256 and BMW-512: two schedules for the steps of Blue Midnight Wish."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import add
 
 from migen import If, Mux, Replicate, Signal
 
@@ -19,6 +21,7 @@ class Bmw(Datapath):
     def __init__(self, algorithms: Sequence[Algorithm], unrolled: bool = False) -> None:
         super().__init__(algorithms)
         self.width = algorithms[0].block_bytes // 2
+        self.unrolled = unrolled
         self.state = registers(16, self.width, "hash")
 
         # # #
@@ -41,6 +44,16 @@ class Bmw(Datapath):
         self.sync += register.eq(value)
         return register
 
+    def _total(self, terms: Sequence[Value]) -> Value:
+        """Yosys makes a sum a carry-save tree. The one-cycle form is nearly all sums, and `keep` gives it two-input
+        adders instead: they take fewer LUTs."""
+        if not self.unrolled or len(terms) == 1:
+            return reduce(add, terms)
+        half = (len(terms) + 1) // 2
+        total = self.wire(self._total(terms[:half]) + self._total(terms[half:]), self.width, "total")
+        total.attr.add(("keep", "true"))
+        return total
+
     def _at_once(self, message: Sequence[Value]) -> None:
         width, closing = self.width, self.busy
         m = self._words([Mux(closing, *pair) for pair in zip(self.state, message, strict=True)], "m")
@@ -49,20 +62,22 @@ class Bmw(Datapath):
         x = self._words([m[j] ^ h[j] for j in range(16)], "x")
         q: list[Value] = []
         for j, signs in enumerate(steps.W_SIGNS):
-            w = 0
-            for tap, sign in zip(steps.W_TAPS, signs, strict=True):
-                w = w + x[(j + tap) % 16] if sign == "+" else w - x[(j + tap) % 16]
+            added, subtracted = (
+                [x[(j + tap) % 16] for tap, sign in zip(steps.W_TAPS, signs, strict=True) if sign == wanted]
+                for wanted in "+-"
+            )
+            w = self._total(added) - self._total(subtracted) if subtracted else self._total(added)
             q.append(self.wire(steps.s(j % 5, self.wire(w, width, "w")) + h[(j + 1) % 16], width, "q"))
         rotated = self._words([rotl(m[j], j + 1) for j in range(16)], "rotated")
         for j in range(16):
             term = steps.expand1_term if j < steps.EXPAND1_ROUNDS else steps.expand2_term
-            element = steps.add_element(rotated[j:] + rotated[:j], steps.k(16 + j, width), h[(j + 7) % 16])
+            element = steps.add_element(self._total, rotated[j:] + rotated[:j], steps.k(16 + j, width), h[(j + 7) % 16])
             terms = [self.wire(element, width, "element"), *map(term, range(16), q[j:])]
-            q.append(self.wire(steps.total(terms), width, "q"))
+            q.append(self.wire(self._total(terms[:-1]) + terms[-1], width, "q"))
         xl = self.wire(xor(*q[16:24]), name="xl")
         xh = self.wire(xor(xl, *q[24:]), name="xh")
         first_half = self._words(steps.f2_first_half(m, q, xl, xh), "first_half")
-        second_half = steps.f2_second_half(m, q, xl, xh, first_half)
+        second_half = steps.f2_second_half(self._total, m, q, xl, xh, first_half)
 
         self.comb += self.block.ready.eq(~closing)
         self.sync += [
@@ -98,7 +113,7 @@ class Bmw(Datapath):
             If(step <= LAST_Q, assign(q, [*q[1:], next_q]), xh.eq(Mux(expanding, xh ^ from_f1, 0))),
             If(step == 25, xl.eq(xh)),  # XL is XH as far as Q[23]
             If(step == FIRST_HALF, assign(h[:8], steps.f2_first_half(m, q, xl, xh))),
-            If(step == SECOND_HALF, assign(h[8:], steps.f2_second_half(m, q, xl, xh, h))),
+            If(step == SECOND_HALF, assign(h[8:], steps.f2_second_half(self._total, m, q, xl, xh, h))),
             If(step == CLOSE, assign(m, h), assign(h, steps.final_constant(self.width))),
             If(self.block.ready, assign(m, message)),
         ]
@@ -109,7 +124,7 @@ class Bmw(Datapath):
         for index, tap in enumerate(steps.W_TAPS):
             negated = scheduled(lambda t, index=index: int(steps.W_SIGNS[t % 16][index] == "-"), 1)
             terms.append(m[tap] ^ h[tap] ^ Replicate(negated, self.width))
-        w = self._register(steps.total(terms), self.width, "w")
+        w = self._register(self._total(terms), self.width, "w")
         subscript = scheduled(lambda t: (t - 1) % 5, 3)
         return self.select(subscript, [steps.s(each, w) for each in range(5)], self.width) + h[0]
 
@@ -124,12 +139,12 @@ class Bmw(Datapath):
             word = self.wire(Mux(places[bit], rotl(word, 2**bit), word))
         self.sync += assign(rotated, [*rotated[1:], word])
         constant = scheduled(lambda t: steps.k(16 + (t + 1) % 16, width), width)
-        element = self._register(steps.add_element(rotated, constant, h[8]), width, "element")
+        element = self._register(steps.add_element(self._total, rotated, constant, h[8]), width, "element")
 
         def term(expand1: Value, position: int, x: Value) -> Value:
             return self.wire(Mux(expand1, steps.expand1_term(position, x), steps.expand2_term(position, x)), width)
 
         early = scheduled(lambda t: int(t < 16 + steps.EXPAND1_ROUNDS), 1)
         terms = [element, *(term(early, position, x) for position, x in enumerate(q[-15:]))]
-        partial_sums = [self._register(steps.total(terms[part::3]), width, "partial_sum") for part in range(3)]
-        return steps.total([*partial_sums, term(self._register(early, 1, "late"), 15, q[-1])])
+        partial_sums = [self._register(self._total(terms[part::3]), width, "partial_sum") for part in range(3)]
+        return self._total([*partial_sums, term(self._register(early, 1, "late"), 15, q[-1])])

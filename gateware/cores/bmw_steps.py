@@ -1,12 +1,12 @@
 """The steps of Blue Midnight Wish, as in round 2 of the SHA-3 competition. Sums are wider than a word until wired."""
 
-from collections.abc import Sequence
-from functools import reduce
-from operator import add
+from collections.abc import Callable, Sequence
 
 from migen import Cat, Constant
 
 from hashsoc.gateware.bits import Value, rotl, shr, xor
+
+Total = Callable[[Sequence[Value]], Value]  # builds the adders for a sum of words
 
 # s0 to s3 are two shifts and, by word size, two rotations. r1 to r7 are one rotation.
 S_SHIFTS = [(1, 3), (1, 2), (2, 1), (2, 2)]
@@ -41,10 +41,6 @@ def k(j: int, width: int) -> int:
     return j * (2 ** (width - 4) // 3)
 
 
-def total(terms: Sequence[Value]) -> Value:
-    return reduce(add, terms)
-
-
 def shift(x: Value, places: int) -> Value:
     if places > 0:
         return Cat(Constant(0, places), x[:-places])
@@ -69,9 +65,9 @@ def expand2_term(position: int, x: Value) -> Value:
     return rotl(x, R_ROTATIONS[len(x)][position // 2]) if position % 2 else x
 
 
-def add_element(rotated: Sequence[Value], constant: Value, h: Value) -> Value:
+def add_element(total: Total, rotated: Sequence[Value], constant: Value, h: Value) -> Value:
     """`rotated` starts at word j of the message, with word i rotated by i + 1. `h` is H[j + 7]."""
-    return (rotated[0] + rotated[3] - rotated[10] + constant) ^ h
+    return (total([rotated[0], rotated[3]]) - rotated[10] + constant) ^ h
 
 
 def f2_first_half(m: Sequence[Value], q: Sequence[Value], xl: Value, xh: Value) -> list[Value]:
@@ -80,11 +76,12 @@ def f2_first_half(m: Sequence[Value], q: Sequence[Value], xl: Value, xh: Value) 
     ]
 
 
-def f2_second_half(m: Sequence[Value], q: Sequence[Value], xl: Value, xh: Value, h: Sequence[Value]) -> list[Value]:
+def f2_second_half(
+    total: Total, m: Sequence[Value], q: Sequence[Value], xl: Value, xh: Value, h: Sequence[Value]
+) -> list[Value]:
     """`h` starts with the first half's result."""
     return [
-        rotl(h[(j + 4) % 8], j + 1)
-        + (xh ^ q[16 + j] ^ m[j])
+        total([rotl(h[(j + 4) % 8], j + 1), xh ^ q[16 + j] ^ m[j]])
         + (shift(xl, XL_SHIFTS[j - 8]) ^ q[16 + (j - 1) % 8] ^ q[j])
         for j in range(8, 16)
     ]
