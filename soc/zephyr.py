@@ -59,8 +59,7 @@ def _files_in(folder: Path) -> list[Path]:
 def _module_files(software: Sequence[Algorithm]) -> list[Path]:
     unused = set((LIB / "software").glob("*.[cS]")) - set(software_sources(software))
     applications = {file for config in PORT.glob("*/prj.conf") for file in _files_in(config.parent)}
-    files = [*_files_in(LIB), *_files_in(PORT), SOURCES / "baremetal" / "console.c"]
-    return [file for file in files if file not in unused | applications]
+    return [file for file in (*_files_in(LIB), *_files_in(PORT)) if file not in unused | applications]
 
 
 def _explain(log: Path, ram_bytes: int) -> BuildError:

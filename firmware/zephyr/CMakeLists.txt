@@ -17,8 +17,10 @@ zephyr_library_sources_ifdef(CONFIG_HASHSOC_CRYPTO driver/crypto.c)
 
 if(CONFIG_HASHSOC_SHELL)
   zephyr_library_include_directories(${ZEPHYR_BASE}/subsys/shell)
-  zephyr_library_sources(${commands} ../baremetal/console.c shell/backend.c shell/commands.c shell/editing.c shell/line.c)
+  zephyr_library_sources(${commands} shell/backend.c shell/commands.c shell/editing.c)
 endif()
 
-# As on bare metal, however the rest is optimised: these files are tuned for it.
-set_source_files_properties(${api} ${software} PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing")
+# What a benchmark times is compiled as on bare metal, however the rest is.
+set_source_files_properties(
+  ${api} ${software} driver/driver.c PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore"
+)

@@ -1,12 +1,10 @@
 /* The shell is the whole application. Where Zephyr would halt, it starts again, as on bare metal. */
-#include <hashsoc/shell.h>
+#include <hashsoc/print.h>
 #include <zephyr/kernel.h>
 #include <zephyr/sys/reboot.h>
 
-void report_trap(unsigned cause, unsigned address);
-
 void k_sys_fatal_error_handler(unsigned int reason, const struct arch_esf *frame)
 {
-	report_trap(csr_read(mcause), frame ? frame->mepc : 0);
+	hashsoc_print("\nerror: Zephyr's fatal error %u at 0x%08x; restarting\n", reason, frame ? (unsigned)frame->mepc : 0);
 	sys_reboot(SYS_REBOOT_COLD);
 }

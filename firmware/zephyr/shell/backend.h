@@ -18,7 +18,7 @@ void hashsoc_shell_edited(void);
 /* Whether a place is past `hash`, its command and the algorithm. There a tab or `-h` is text like any other. */
 bool hashsoc_shell_in_text(const char *line, const char *place);
 
-/* Decides what the line end that follows will run. `error` is -ERANGE or -EOVERFLOW if the line is not whole. */
-void hashsoc_shell_enter(int error);
+/* Decides what the line end that follows will run. If the line is not whole, that is `refusal`. */
+void hashsoc_shell_enter(int (*refusal)(void));
 
 #endif

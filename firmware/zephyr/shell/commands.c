@@ -5,12 +5,13 @@
  * of bare metal. The tree of subcommands serves tab completion and shell_execute_cmd().
  */
 #include "backend.h"
-#include "line.h"
 
 #include <hashsoc/hashsoc.h>
 #include <hashsoc/shell.h>
 #include <shell_help.h>
 #include <shell_utils.h>
+
+BUILD_ASSERT(IS_ENABLED(CONFIG_SHELL_CMDS_SELECT) || sizeof(CONFIG_SHELL_CMD_ROOT) > 1, "no command can be selected");
 
 static void get_algorithm(size_t index, struct shell_static_entry *entry)
 {
@@ -41,7 +42,7 @@ static int run_words(const struct shell *shell, size_t argc, char **argv)
 SHELL_CMD_REGISTER(hash, &commands, "Hash, and measure hardware against software", run_words);
 
 static const struct shell_static_entry *selected;
-static int refusal;
+static int (*refuse)(void);
 
 static int run_line(const struct shell *shell, size_t argc, char **argv)
 {
@@ -50,7 +51,7 @@ static int run_line(const struct shell *shell, size_t argc, char **argv)
 
 	shell->ctx->selected_cmd = selected;
 
-	const int error = refusal ? hashsoc_refuse_line(refusal) : hashsoc_run_line(line);
+	const int error = refuse ? refuse() : hashsoc_run_line(line);
 
 	return more_help ? more_help->handler(shell, 1, argv) : error;
 }
@@ -73,12 +74,12 @@ static bool is_for_zephyr(char *line)
 	return command;
 }
 
-void hashsoc_shell_enter(int error)
+void hashsoc_shell_enter(int (*refusal)(void))
 {
 	struct shell_ctx *const ctx = hashsoc_shell->ctx;
 
-	refusal = error;
+	refuse = refusal;
 	selected = ctx->selected_cmd;
-	if (error || !(selected || is_for_zephyr(ctx->cmd_buff)))
+	if (refuse || !(selected || is_for_zephyr(ctx->cmd_buff)))
 		ctx->selected_cmd = &whole_line;
 }

@@ -52,17 +52,17 @@ static int continue_escape_sequence(struct shell_ctx *ctx, int byte)
 	return HASHSOC_SHELL_NOTHING;
 }
 
-static int end_line(struct shell_ctx *ctx, int byte, int error)
+static int end_line(struct shell_ctx *ctx, int byte, int (*refusal)(void))
 {
 	too_long = false;
-	if (error) {
+	if (refusal) {
 		/* It must not reach the history, and the editor runs nothing for an empty line. */
 		strcpy(ctx->cmd_buff, " ");
 		ctx->cmd_buff_len = ctx->cmd_buff_pos = 1;
 		z_flag_last_nl_set(hashsoc_shell, 0);
 	}
 	if (ctx->cmd_buff_len)
-		hashsoc_shell_enter(error);
+		hashsoc_shell_enter(refusal);
 	return byte;
 }
 
@@ -73,9 +73,9 @@ int hashsoc_shell_edit(int byte)
 	if (byte < ' ' || byte >= RUBOUT)
 		ctx->receive_state = SHELL_RECEIVE_DEFAULT;
 	if (byte == -EOVERFLOW)
-		return end_line(ctx, '\r', byte);
+		return end_line(ctx, '\r', hashsoc_refuse_lost_input);
 	if (byte == '\r' || byte == '\n')
-		return end_line(ctx, byte, too_long ? -ERANGE : 0);
+		return end_line(ctx, byte, too_long ? hashsoc_refuse_long_line : NULL);
 	if (byte == CTRL('C') || byte == CTRL('U'))
 		too_long = false;
 	if (too_long)

@@ -2,6 +2,9 @@ zephyr_library_named(hashsoc_board)
 zephyr_library_sources(reset.c)
 zephyr_linker_sources(SECTIONS reset.ld)
 
+# Code and data share one RAM.
+zephyr_ld_options(-Wl,--no-warn-rwx-segments)
+
 # Debian's GCC has no multilib for rv32im_zicsr_zifencei, and offers the 64-bit libgcc for it.
 execute_process(
   COMMAND ${CMAKE_C_COMPILER} -march=rv32im -misa-spec=2.2 -mabi=ilp32 -print-libgcc-file-name

@@ -1,6 +1,8 @@
 /* A reset does not reload RAM. So the first boot saves the initialised data, and each later one restores it. */
 #include <stdbool.h>
 #include <string.h>
+#include <zephyr/arch/cpu.h>
+#include <zephyr/devicetree.h>
 #include <zephyr/platform/hooks.h>
 
 extern char __data_region_start[], __data_region_end[], __data_image[];
@@ -16,4 +18,7 @@ void soc_prep_hook(void)
 	else
 		memcpy(__data_region_start, __data_image, size);
 	first_boot = false;
+
+	/* sys_reboot() resets only the CPU. A tick from before would interrupt it before the kernel has a stack for that. */
+	sys_write32(0, DT_REG_ADDR_BY_NAME(DT_NODELABEL(timer0), ev_enable));
 }
