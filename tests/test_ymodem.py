@@ -209,15 +209,19 @@ def test_a_batch_past_the_limit_keeps_what_fits(native):
 
 
 @pytest.mark.skipif(not shutil.which("sb"), reason="lrzsz is not installed")
-@pytest.mark.parametrize("options", [[], ["-k"]])
-def test_lrzsz_at_the_real_baud_rate(system, options, tmp_path):
+@pytest.mark.parametrize(("options", "stale"), [([], 0), (["-k"], 2)], ids=["short", "long-and-late"])
+def test_lrzsz_at_the_real_baud_rate(system, options, stale, tmp_path):
+    """A sender that starts late finds several invitations waiting."""
     for name, data in AWKWARD_FILES.items():
         (tmp_path / name).write_bytes(data)
     with connect(system, 1_000_000) as soc:
         soc.write("hash recv sha256\r")
-        soc.until(b"\r\n")
+        soc.until(b"\r\n" + READY)
+        for _ in range(stale):
+            exchange(soc, b"?", READY)  # sooner than a time-out
         command, line = ["sb", "-q", *options, *AWKWARD_FILES], soc.process.stdin
         with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=line) as sender:
+            os.write(sender.stdin.fileno(), READY * (1 + stale))
             # The receiver's answers go through here, so that the text after them cannot be swallowed.
             while (byte := soc.read_byte()) != b"\r":
                 os.write(sender.stdin.fileno(), byte)

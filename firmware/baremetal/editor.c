@@ -194,8 +194,10 @@ char *read_line(void)
 	line[0] = '\0';
 	too_long = false;
 	hashsoc_print(HASHSOC_PROMPT);
-	while ((key = read_key()) != '\n' && key != CTRL('C') && key != -EOVERFLOW)
-		edit(key);
+	while ((key = read_key()) != '\n' && key != CTRL('C') && key != -EOVERFLOW) {
+		if (!too_long || key == CTRL('U'))
+			edit(key);
+	}
 	move_to(length);
 	hashsoc_print("\n");
 	if (key == -EOVERFLOW) {

@@ -23,14 +23,15 @@ static inline int take_byte(void)
 	return byte;
 }
 
-int hashsoc_console_read(uint32_t timeout_ms)
+static __attribute__((noinline)) int drop_all(void)
 {
-	/* The UART does not record a loss. But only reading makes room, so after a loss its FIFO is still full here. */
-	if (HASHSOC_CSR_UART_RXFULL) {
-		while (!HASHSOC_CSR_UART_RXEMPTY)
-			take_byte();
-		return -EOVERFLOW;
-	}
+	while (!HASHSOC_CSR_UART_RXEMPTY)
+		take_byte();
+	return -EOVERFLOW;
+}
+
+static __attribute__((noinline)) int await_byte(uint32_t timeout_ms)
+{
 	for (uint32_t since = hashsoc_cycles(); HASHSOC_CSR_UART_RXEMPTY;) {
 		if (timeout_ms == 0)
 			return -ETIMEDOUT;
@@ -39,5 +40,15 @@ int hashsoc_console_read(uint32_t timeout_ms)
 			timeout_ms--;
 		}
 	}
+	return take_byte();
+}
+
+/* The UART does not record a loss. But only reading makes room, so after a loss its FIFO is still full here. */
+int hashsoc_console_read(uint32_t timeout_ms)
+{
+	const uint32_t empty = HASHSOC_CSR_UART_RXEMPTY, full = HASHSOC_CSR_UART_RXFULL;
+
+	if (__builtin_expect(empty | full, 0))
+		return full ? drop_all() : await_byte(timeout_ms);
 	return take_byte();
 }

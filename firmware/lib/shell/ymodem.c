@@ -136,6 +136,9 @@ static int receive_header(struct transfer *transfer)
 
 		const enum arrival arrival = await(transfer);
 
+		/* A sender that finds several invitations waiting answers each, but must get only one ACK. */
+		if (arrival == BLOCK && tries)
+			purge();
 		if (arrival == BLOCK)
 			return transfer->number ? fail(transfer, -EPROTO, "the file has no header; use YMODEM") : 0;
 
