@@ -1,0 +1,119 @@
+"""`demo`, `list`, `bench` and `export`, and what every command does with a mistake."""
+
+import csv
+import hashlib
+import json
+import re
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from hashsoc.gateware.catalog import ALGORITHMS
+from hashsoc.host.bench import plan_socs
+from hashsoc.host.target import Target
+from support.command import BAREMETAL, hashsoc, output_of, the_error
+
+ABC = hashlib.sha256(b"abc").hexdigest()
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a").write_bytes(b"abc")
+
+
+def test_demo():
+    shown = output_of("demo", *BAREMETAL)
+    assert shown.splitlines().count(ABC) == 2 and "baremetal" in shown
+    assert len(re.findall(r"^sha(?:256|3-256) .* \d+\.\dx +ok$", shown, re.MULTILINE)) == 8
+
+
+def test_list():
+    entries = json.loads(output_of("list", "--json"))
+    sha256 = {"name": "sha256", "core": "sha256", "block_bytes": 64, "digest_bytes": 32, "cycles_per_block": 65}
+    assert len(entries) == len(ALGORITHMS) and entries[1].items() >= sha256.items()
+    assert re.search(r"^sha3-256 +keccak .* 136 +32 +24$", output_of("list", env={"COLUMNS": "20"}), re.MULTILINE)
+
+
+def test_bench_as_json():
+    document = json.loads(output_of("bench", *BAREMETAL, "--sizes", "0,100", "--offset", "3", "--json"))
+    assert document["format_version"] == 1
+    assert document["platform"].items() >= {"target": "sim", "os": "baremetal", "clock_hz": 50_000_000}.items()
+    results = document["results"]
+    assert [(row["algorithm"], row["bytes"]) for row in results] == [
+        (name, size) for name in ("sha256", "sha3-256") for size in (0, 100)
+    ]
+    for row in results:
+        assert row["verified"] is True
+        assert row["speedup"] == pytest.approx(row["sw_cycles"] / row["hw_cycles"], abs=0.01)
+
+
+def test_each_method_of_bench_reaches_the_firmware():
+    def measure(*options):
+        (row,) = csv.DictReader(
+            output_of("bench", *BAREMETAL, "-a", "sha256", "--sizes", "32", "--csv", *options).split()
+        )
+        assert (row["verified"], row["os"]) == ("true", "baremetal")
+        return int(row["hw_cycles"])
+
+    assert measure("--batch", "8") < measure() < min(measure("--cold"), measure("--hmac"))
+
+
+def test_bench_of_all_goes_core_by_core():
+    socs = [[algorithm.name for algorithm in soc] for soc in plan_socs(Target(), "all", hmac=False)]
+    assert sorted(name for soc in socs for name in soc) == sorted(algorithm.name for algorithm in ALGORITHMS)
+    assert {"sha256", "shake128"} < set(socs[0]) and ["sha384", "sha512"] in socs and ["blake2s"] in socs
+
+
+def test_export():
+    assert output_of("export", "SHA-256", "--output", "core.v") == ""
+    assert re.search(r"module hash_core\b.*sink_data.*endmodule", Path("core.v").read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("sum -a sha265 a", 2, "unknown algorithm 'sha265'; did you mean sha256?"),
+        ("sum absent", 1, "absent: No such file"),
+        ("sum .", 1, "Is a directory"),
+        ("sum --hmac-key-file absent a", 1, "absent: No such file"),
+        ("sum --hmac-key-file - -", 2, "standard input"),
+        ("sum -a shake128 --hmac-key-file a a", 2, "no HMAC"),
+        ("sum --length 5 a", 2, "always 32"),
+        ("sum -a shake128 --length 0 a", 2, "1 to 1048576"),
+        ("sum --cores keccak a", 2, "lacks sha256"),
+        ("sum --port p --cores keccak a", 2, "--cores cannot be used with --port"),
+        ("sum --quiet a", 2, "needs --check"),
+        ("sum -c --tag a", 2, "no meaning with --check"),
+        ("bench --sizes 1,16385", 2, "16385"),
+        ("bench --sizes 1k", 2, "1k"),
+        ("bench --json --csv", 2, "--csv"),
+        ("sim --cores nothing", 2, "unknown core"),
+        ("sim --firmware absent", 2, "absent"),
+        ("sim --pty a", 1, "a exists"),
+        ("export sha256 --output absent/core.v", 1, "absent/core.v"),
+        ("frobnicate", 2, "frobnicate"),
+    ],
+)
+def test_a_mistake_gives_one_line(arguments, status, cause):
+    assert cause in the_error(hashsoc(*arguments.split()), status)
+
+
+def test_a_missing_tool_is_named():
+    assert "apt-get install verilator" in the_error(hashsoc("sum", "a", env={"PATH": ""}))
+
+
+def test_a_cached_sum_does_not_import_litex():
+    output_of("sum", *BAREMETAL, "a")
+    imports = hashsoc("sum", *BAREMETAL, "a", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
+    assert "hashsoc.host.ymodem" in imports and not re.search(r"\b(litex|migen)\b", imports)
+
+
+def test_a_checkout_whose_path_has_a_space(tmp_path):
+    checkout = tmp_path / "my checkout"
+    for package in ("firmware", "gateware", "host", "soc"):
+        shutil.copytree(import_module(f"hashsoc.{package}").__path__[0], checkout / "hashsoc" / package)
+    (checkout / "hashsoc/__init__.py").write_text("print('the copy')")
+    assert output_of("sum", *BAREMETAL, "a", env={"PYTHONPATH": str(checkout)}) == f"the copy\n{ABC}  a\n"
