@@ -32,7 +32,7 @@ class HashEngine(Logic):
         self.sequencer = sequencer = ResetInserter()(Sequencer(algorithms_of(cores)))
         self.scheduler = scheduler = ResetInserter()(Scheduler(cores))
         writer, *readers = scheduler.clients
-        self.router = MemoryRouter([writer, sequencer.memory, *readers], ram)
+        self.router = MemoryRouter([writer, sequencer.memory], readers, ram)
         self.bus = self.router.bus
         self.comb += [
             sequencer.given.raw_bits().eq(Cat(self.control.storage, *(word.storage for word in self._job_words))),

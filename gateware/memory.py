@@ -89,19 +89,22 @@ class BusMaster(Logic):
 
 
 class MemoryRouter(Logic):
-    """Serves one request a cycle from the private RAM, with its answer two cycles later. Earlier clients go first."""
+    """Serves one request a cycle from the private RAM, with its answer two cycles later.
 
-    def __init__(self, clients: Sequence[Client], ram: PrivateRam | None) -> None:
+    The `urgent` clients go first, in their order, and the `peers` take turns.
+    """
+
+    def __init__(self, urgent: Sequence[Client], peers: Sequence[Client], ram: PrivateRam | None) -> None:
         self.master = master = BusMaster()
         self.bus = master.bus
         self.idle = Signal()
 
         # # #
 
-        current = master.request
+        clients, current = [*urgent, *peers], master.request
         owner = Signal(len(clients))  # one bit a client; zero when there is no request
         moves = self.wire(~current.valid | current.ready)
-        wanted = [client.request.valid for client in clients]
+        wanted = [client.request.valid for client in urgent] + self._in_turn([peer.request for peer in peers])
         granted = [self.wire(wants & ~any_of(wanted[:place]), 1) for place, wants in enumerate(wanted)]
         chosen = stream.Endpoint(REQUEST_LAYOUT)
         for client, grant in zip(clients, granted, strict=True):
@@ -142,3 +145,13 @@ class MemoryRouter(Logic):
                 client.error.eq(Mux(from_bus, master.error, Error.NONE)),
             ]
         self.comb += self.idle.eq((owner == 0) & (answered == 0))
+
+    def _in_turn(self, requests: Sequence[stream.Endpoint]) -> list[Value]:
+        """Which requests may compete. With a fixed order the last lane would starve, and the rest would wait for it."""
+        if len(requests) == 1:
+            return [requests[0].valid]
+        due = Signal(len(requests))  # those after the one that was served last
+        served = [request.valid & request.ready for request in requests]
+        self.sync += If(any_of(served), due.eq(Cat(*(any_of(served[:place]) for place in range(len(due))))))
+        any_due = self.wire(any_of(request.valid & due[place] for place, request in enumerate(requests)), 1)
+        return [self.wire(request.valid & (due[place] | ~any_due), 1) for place, request in enumerate(requests)]
