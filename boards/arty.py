@@ -1,0 +1,22 @@
+"""Digilent Arty A7."""
+
+from functools import partial
+
+from litex.soc.cores.clock import S7PLL
+from litex_boards.platforms.digilent_arty import Platform
+
+from hashsoc.boards.board import KIB, Board, Device, Pin
+
+# A LUT6 can do the work of two LUT4s.
+BOARD = Board(
+    name="arty",
+    devices=(
+        Device("35T", partial(Platform, "a7-35"), "arty_a7_35t", 2 * 20_800, 128 * KIB, "sha256,keccak"),
+        Device("100T", partial(Platform, "a7-100"), "arty_a7_100t", 2 * 63_400, 256 * KIB, "sha256,keccak"),
+    ),
+    toolchain="vivado",
+    pll=lambda platform: S7PLL(speedgrade=-1),
+    reset=Pin("cpu_reset", active_low=True),
+    led=Pin("user_led"),
+    flash="S25FL128L",
+)

@@ -1,0 +1,54 @@
+"""What must be known of a board. The SoC and the flows have no branch on a board's name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from litex.build.generic_platform import GenericPlatform
+from litex.gen import LiteXModule
+
+KIB = 1024
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str  # a resource of the board's LiteX platform
+    active_low: bool = False
+
+
+@dataclass(frozen=True)
+class Device:
+    """One of the FPGAs that a board is sold with, and the SoC that suits it."""
+
+    name: str
+    platform: Callable[[], GenericPlatform]
+    loader_name: str  # openFPGALoader's name for the board
+    lut4s: int
+    ram_bytes: int  # the block RAM that the CPU's caches and the UART leave
+    cores: str  # the default
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    devices: tuple[Device, ...]  # the first is the default
+    toolchain: str  # "trellis", "vivado" or "gowin"
+    pll: Callable[[GenericPlatform], LiteXModule]
+    reset: Pin | None
+    led: Pin
+    flash: str  # the SPI flash's class in litespi.modules
+    clock_hz: int = 50_000_000
+    held_high: tuple[str, ...] = ()
+    can_load: bool = True  # False where USB reaches only the flash
+    flash_flags: tuple[str, ...] = ()
+
+
+def ecp5(size: str, platform: Callable[..., GenericPlatform], loader_name: str, **options: str) -> Device:
+    """An ECP5 by its size. A 12F is the 25F's die, and nextpnr uses all of it."""
+    lut4s, ram_kib, cores = {
+        "12F": (24_288, 96, "sha256,keccak"),
+        "25F": (24_288, 96, "sha256,keccak"),
+        "45F": (43_848, 192, "sha256,keccak"),
+        "85F": (83_640, 256, "sha256,keccak"),
+    }[size]
+    return Device(size, partial(platform, **options), loader_name, lut4s, ram_kib * KIB, cores)

@@ -1,0 +1,103 @@
+"""From a design and its firmware to a folder with the bitstream."""
+
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hashsoc.boards import trellis
+from hashsoc.boards.design import Design
+from hashsoc.boards.fit import check_fit
+from hashsoc.boards.project import DESCRIPTION_FILE, RAM_FILE, TOP, elaborate
+from hashsoc.boards.stages import log, stage
+from hashsoc.boards.vendor import VENDORS
+from hashsoc.gateware.catalog import Algorithm
+from hashsoc.soc.description import Description
+from hashsoc.soc.image import load_image, memory_words
+from hashsoc.soc.tools import BuildError
+from hashsoc.soc.zephyr import write_board_files
+
+BITSTREAMS = (f"{TOP}.bit", f"{TOP}.fs")
+
+
+@dataclass(frozen=True)
+class Firmware:
+    name: str  # the operating system, or the file that the user gave
+    software: Sequence[Algorithm]
+    build: Callable[[Description], Path]
+
+
+@dataclass(kw_only=True)
+class Summary:
+    """Public, as `summary.json`. What the build did not reach, or the toolchain does not report, is null."""
+
+    format_version: int = 1
+    board: str
+    device: str
+    cores: list[str]
+    baud: int
+    clock_hz: int
+    ram_bytes: int
+    firmware: str
+    firmware_bytes: int
+    fmax_hz: int | None = None
+    critical_path: list[str] | None = None
+    luts: int | None = None
+    ffs: int | None = None
+    brams: int | None = None
+    bitstream: str | None = None
+
+
+def _build_ecp5(design: Design, project: Path, image: bytes, seed: int, summary: Summary, output: Path) -> Path:
+    netlist = trellis.synthesise(project, design.device)
+    check_fit(design.cores, trellis.count_lut4s(netlist), design.device)
+    routed = trellis.route(netlist, project / f"{TOP}.lpf", design.device, seed)
+    summary.fmax_hz, summary.critical_path = int(routed.timing.fmax_hz), routed.timing.path
+    summary.luts, summary.ffs, summary.brams = (routed.used[cell] for cell in ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD"))
+    report = shutil.copy(routed.folder / "nextpnr-ecp5.log", output)
+    clock = f"{summary.fmax_hz / 1e6:.2f} MHz where {summary.clock_hz / 1e6:g} are needed"
+    if summary.fmax_hz < summary.clock_hz:
+        raise BuildError(
+            f"timing is not met: {clock}, on the path from {routed.timing.path[0]} to {routed.timing.path[-1]} "
+            f"(see {report}); try another --seed, or other --cores"
+        )
+    log.info("%d of %d LUTs; %s", summary.luts, design.device.lut4s, clock)
+    with stage("Putting the firmware into the bitstream"):
+        trellis.pack(routed, design.device, image, output / f"{TOP}.bit")
+    return output / f"{TOP}.bit"
+
+
+def build_bitstream(design: Design, firmware: Firmware, output: Path, seed: int = 1) -> Path:
+    """Fill `output`. It is touched only once the firmware is known to fit, and never keeps a stale bitstream."""
+    project = elaborate(design)
+    soc = Description.load(project / DESCRIPTION_FILE)
+    with stage(f"Preparing the firmware ({firmware.name})"):
+        image = load_image(firmware.build(soc), soc.regions["main_ram"])
+
+    shutil.copytree(project, output / "project", dirs_exist_ok=True)
+    for stale in (*BITSTREAMS, "summary.json", "nextpnr-ecp5.log"):
+        (output / stale).unlink(missing_ok=True)
+    (output / "project" / RAM_FILE).write_text(memory_words(image.ljust(design.device.ram_bytes, b"\0")))
+    (output / "firmware.bin").write_bytes(image)
+    write_board_files(soc, firmware.software, output / "zephyr")
+    summary = Summary(
+        board=design.board.name,
+        device=design.device.name,
+        cores=soc.core_names.split(","),
+        baud=design.baud,
+        clock_hz=soc.clock_hz,
+        ram_bytes=design.device.ram_bytes,
+        firmware=firmware.name,
+        firmware_bytes=len(image),
+    )
+    try:
+        if vendor := VENDORS.get(design.board.toolchain):
+            made = vendor.build(output / "project")
+            bitstream = shutil.copyfile(made, output / f"{TOP}{made.suffix}")
+        else:
+            bitstream = _build_ecp5(design, project, image, seed, summary, output)
+        summary.bitstream = str(bitstream.absolute())
+    finally:
+        (output / "summary.json").write_text(json.dumps(asdict(summary), indent=1) + "\n")
+    return bitstream

@@ -1,0 +1,17 @@
+"""Colorlight i5 v7.0 on its extension board, whose DAPLink carries the UART and JTAG."""
+
+from litex.soc.cores.clock import ECP5PLL
+from litex_boards.platforms.colorlight_i5 import Platform
+
+from hashsoc.boards.board import Board, Pin, ecp5
+
+BOARD = Board(
+    name="colorlight-i5",
+    devices=(ecp5("25F", Platform, "colorlight-i5"),),
+    toolchain="trellis",
+    pll=lambda platform: ECP5PLL(),
+    reset=Pin("cpu_reset_n", active_low=True),
+    led=Pin("user_led_n", active_low=True),
+    flash="GD25Q16",
+    flash_flags=("--unprotect-flash",),  # it leaves the factory write-protected
+)

@@ -1,0 +1,48 @@
+"""A user's choice of board, FPGA and cores, checked before anything slow begins."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+
+from hashsoc.boards import BOARD_NAMES
+from hashsoc.boards.board import Board, Device
+from hashsoc.boards.fit import check_fit, estimate_lut4s
+from hashsoc.gateware.catalog import Core
+from hashsoc.gateware.names import SelectionError, select_cores
+
+
+@dataclass(frozen=True)
+class Design:
+    board: Board
+    device: Device
+    cores: tuple[Core, ...]
+    baud: int
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[-_ ]", "", name.lower())
+
+
+def find_board(name: str) -> Board:
+    for known in BOARD_NAMES:
+        if _key(known) == _key(name):
+            return import_module(f"hashsoc.boards.{known.replace('-', '_')}").BOARD
+    raise SelectionError(f"unknown board {name!r}; choose from {', '.join(BOARD_NAMES)}")
+
+
+def find_device(board: Board, name: str) -> Device:
+    """An FPGA of the board by its size, as in `45F`, or by its part's name, as in `LFE5U-45F`."""
+    for device in board.devices:
+        if re.search(rf"(?<!\d){device.name}", name, re.IGNORECASE):
+            return device
+    sizes = ", ".join(device.name for device in board.devices)
+    raise SelectionError(f"{board.name} has no device {name!r}; choose from {sizes}")
+
+
+def choose_design(board_name: str, device_name: str | None, cores: tuple[Core, ...] | None, baud: int) -> Design:
+    """None stands for the board's default."""
+    board = find_board(board_name)
+    device = board.devices[0] if device_name is None else find_device(board, device_name)
+    cores = cores or select_cores(device.cores)
+    check_fit(cores, estimate_lut4s(cores), device)
+    return Design(board, device, cores, baud)

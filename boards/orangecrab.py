@@ -1,0 +1,25 @@
+"""OrangeCrab r0.2. It has no USB serial chip: the UART receives on header pin 0 and transmits on pin 1."""
+
+from litex.soc.cores.clock import ECP5PLL
+from litex_boards.platforms import gsd_orangecrab
+
+from hashsoc.boards.board import Board, Pin, ecp5
+
+
+def _platform(device: str) -> gsd_orangecrab.Platform:
+    platform = gsd_orangecrab.Platform(revision="0.2", device=device)
+    platform.add_extension(gsd_orangecrab.feather_serial)
+    return platform
+
+
+BOARD = Board(
+    name="orangecrab",
+    devices=tuple(ecp5(size, _platform, "orangeCrab", device=size) for size in ("25F", "85F")),
+    toolchain="trellis",
+    pll=lambda platform: ECP5PLL(),
+    reset=Pin("usr_btn", active_low=True),
+    led=Pin("user_led", active_low=True),
+    flash="W25Q128JV",
+    held_high=("rst_n",),  # low restarts the boot loader
+    can_load=False,
+)

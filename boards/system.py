@@ -1,0 +1,82 @@
+"""The SoC on a board: its clock, reset, UART, LED and flash."""
+
+from litespi import modules as flash_modules
+from litespi.opcodes import SpiNorFlashOpCodes
+from litex.build.generic_platform import GenericPlatform
+from litex.gen import LiteXModule
+from litex.soc.cores.uart import RS232PHY
+from litex.soc.integration.soc_core import SoCCore
+from migen import ClockDomain, If, Signal
+from migen.genlib.cdc import MultiReg
+
+from hashsoc.boards.board import Board
+from hashsoc.boards.design import Design
+from hashsoc.soc.system import HashSoC
+
+POWER_UP_CYCLES = 2**16
+GLOW_SECONDS = 0.05
+FLASH_ORIGIN = 0x2000_0000
+
+
+class Clocking(LiteXModule):
+    """The system's clock and reset. `rst` is the reset that firmware asks for.
+
+    The PLL is reset only while the oscillator starts. The button is synchronous and leaves the clock running, because
+    RAM has the only copy of the firmware, and a glitch on its clock or address could change it.
+    """
+
+    def __init__(self, board: Board, platform: GenericPlatform) -> None:
+        self.rst = Signal()
+        self.cd_sys = ClockDomain("sys")
+        self.cd_power_up = ClockDomain("power_up", reset_less=True)
+
+        # # #
+
+        oscillator = platform.request(platform.default_clk_name)
+        self.pll = pll = board.pll(platform)
+        pll.register_clkin(oscillator, round(1e9 / platform.default_clk_period))
+        pll.create_clkout(self.cd_sys, board.clock_hz, margin=1e-9, with_reset=False)
+
+        waited = Signal(max=POWER_UP_CYCLES + 1)
+        self.comb += [self.cd_power_up.clk.eq(oscillator), pll.reset.eq(~waited[-1])]
+        self.sync.power_up += If(pll.reset, waited.eq(waited + 1))
+
+        has_locked = Signal(reset_less=True)  # kept, because the lock of a Gowin PLL is not steady
+        self.sync += If(pll.locked, has_locked.eq(1))
+        pressed = platform.request(board.reset.name) ^ board.reset.active_low if board.reset else 0
+        self.specials += MultiReg(~has_locked | pressed | self.rst, self.cd_sys.rst, reset=1)
+
+
+class Glow(LiteXModule):
+    """`lit` follows `active`, and lingers for `cycles`: a hash is too short to see."""
+
+    def __init__(self, active: Signal, cycles: int) -> None:
+        self.lit = Signal()
+
+        # # #
+
+        left = Signal(max=cycles + 1)
+        self.sync += [self.lit.eq(left != 0), If(active, left.eq(cycles)).Elif(left != 0, left.eq(left - 1))]
+
+
+def add_flash(soc: SoCCore, chip: str) -> None:
+    """Map the platform's SPI flash into memory, read-only, with the plain read command that every chip has."""
+    soc.mem_map = soc.mem_map | {"spiflash": FLASH_ORIGIN}
+    module = getattr(flash_modules, chip)(SpiNorFlashOpCodes.READ_1_1_1)
+    soc.add_spi_flash(mode="1x", module=module, with_master=False)
+    soc.bus.regions["spiflash"].mode = "rx"
+    pads = soc.platform.lookup_request("spiflash")
+    soc.comb += [getattr(pads, name).eq(1) for name in ("wp", "hold") if hasattr(pads, name)]
+
+
+def board_soc(design: Design) -> HashSoC:
+    board, platform = design.board, design.device.platform()
+    phy = RS232PHY(platform.request("serial"), board.clock_hz, design.baud)
+    soc = HashSoC(platform, board.clock_hz, design.cores, design.device.ram_bytes, phy)
+    soc.crg = Clocking(board, platform)
+    soc.glow = Glow(soc.hash.busy, int(board.clock_hz * GLOW_SECONDS))
+    soc.comb += platform.request(board.led.name).eq(soc.glow.lit ^ board.led.active_low)
+    soc.comb += [platform.request(name).eq(1) for name in board.held_high]
+    add_flash(soc, board.flash)
+    soc.finalize()
+    return soc

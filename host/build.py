@@ -1,0 +1,77 @@
+"""`hashsoc build`: a board's bitstream, with the firmware inside."""
+
+import logging
+import time
+from pathlib import Path
+
+import click
+
+from hashsoc.boards import BOARD_NAMES
+from hashsoc.gateware.catalog import Algorithm, Core
+from hashsoc.gateware.names import algorithms_of
+from hashsoc.host import options
+from hashsoc.soc.tools import BuildError
+
+ZEPHYR_SHELL_BYTES = 80 * 1024  # less than it needs with no software hash
+
+log = logging.getLogger("hashsoc")
+
+
+@click.command("build")
+@click.option("--board", required=True, metavar="|".join(BOARD_NAMES), help="The dev board.")
+@click.option("--device", metavar="SIZE", help="Its FPGA, where it is sold with several: 12F, 45F, 100T.")
+@options.cores
+@options.software
+@options.os
+@options.firmware
+@options.app
+@options.baud
+@click.option(
+    "--seed", type=click.IntRange(1, 2**31 - 1), metavar="N", default=1, help="Another placement on ECP5. Default: 1."
+)
+@click.option("--output-dir", type=click.Path(file_okay=False, path_type=Path), help="Default: build/BOARD.")
+@click.option("--load", is_flag=True, help="Configure the FPGA until it loses power.")
+@click.option("--flash", is_flag=True, help="Write the bitstream to the board's flash.")
+def command(
+    board: str,
+    device: str | None,
+    cores: tuple[Core, ...] | None,
+    software: tuple[Algorithm, ...] | None,
+    os: str | None,
+    firmware: Path | None,
+    app: Path | None,
+    baud: int,
+    seed: int,
+    output_dir: Path | None,
+    load: bool,
+    flash: bool,
+) -> None:
+    """Build a bitstream with the firmware inside, and print its path.
+
+    With --baud 1000000, files reach the board nearly nine times as fast.
+    """
+    # These import LiteX, which `hashsoc --help` should not wait for.
+    from hashsoc.boards import loader
+    from hashsoc.boards.build import Firmware, build_bitstream
+    from hashsoc.boards.design import choose_design
+    from hashsoc.boards.stages import time_since
+
+    start = time.monotonic()
+    choice = options.FirmwareChoice(os, firmware, app, software).checked()
+    design = choose_design(board, device, cores, baud)
+    if load or flash:
+        loader.check_loader(design, load)
+    if design.device.ram_bytes < ZEPHYR_SHELL_BYTES and not (app or firmware):
+        if os == "zephyr":
+            ram_kib = design.device.ram_bytes // 1024
+            raise BuildError(f"Zephyr's shell does not fit {design.board.name}'s {ram_kib} KiB; use --os baremetal")
+        choice = choice._replace(os="baremetal")
+    hashes = algorithms_of(design.cores) if software is None else software
+    program = Firmware(choice.name, hashes, lambda soc: choice.build(soc, hashes))
+    bitstream = build_bitstream(design, program, output_dir or Path("build", design.board.name), seed)
+    log.info("Built in %s", time_since(start))
+    click.echo(bitstream)
+    if flash:
+        loader.flash_bitstream(design, bitstream)
+    if load:
+        loader.load_bitstream(design, bitstream)

@@ -1,0 +1,87 @@
+"""Somebody else's SoC: LiteX's own SoCCore, BIOS and SDRAM controller, with the engine added by one call."""
+
+import logging
+import os
+import sysconfig
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from litedram.modules import MT48LC16M16
+from litedram.phy.model import SDRAMPHYModel
+from litex.build.generic_platform import GenericPlatform
+from litex.build.io import CRG
+from litex.soc.cores.uart import UART
+from litex.soc.integration.builder import Builder
+from litex.soc.integration.soc_core import SoCCore
+from litex.tools import litex_term
+
+from hashsoc.gateware.catalog import DEFAULT_CORES
+from hashsoc.soc.cache import cached
+from hashsoc.soc.description import describe
+from hashsoc.soc.design_inputs import design_inputs
+from hashsoc.soc.sim_soc import CLOCK_HZ, IO, SwitchedPhy
+from hashsoc.soc.system import add_hash_engine
+from hashsoc.soc.verilator import write_verilog
+
+
+class Platform(GenericPlatform):
+    def build(self, soc, **_):
+        write_verilog(self.get_verilog(soc, name="stock", regular_comb=False), self.folder / "stock.v")
+        for source, *_ in self.sources:
+            (self.folder / Path(source).name).write_bytes(Path(source).read_bytes())
+
+
+def stock_soc(**options):
+    """With the ULX3S's SDRAM chip, and LiteX's default 8 KiB L2 cache."""
+    platform = Platform("sim", IO, name="stock")
+    soc = SoCCore(platform, CLOCK_HZ, cpu_variant="full", integrated_rom_size=0x10000, with_uart=False, **options)
+    soc.crg = CRG(platform.request("sys_clk"))
+    pads = platform.request("serial")
+    soc.uart_phy = SwitchedPhy(pads)
+    soc.uart = UART(soc.uart_phy)
+    soc.irq.add("uart", use_loc_if_exists=True)
+    soc.comb += pads.in_ready.eq(soc.uart.rx_fifo.level < 8)
+    chip = MT48LC16M16(CLOCK_HZ, "1:1")
+    soc.sdrphy = SDRAMPHYModel(chip, data_width=16, clk_freq=CLOCK_HZ)
+    soc.add_sdram("sdram", phy=soc.sdrphy, module=chip)
+    for test in ("DATA", "ADDR"):
+        soc.add_constant(f"MEMTEST_{test}_SIZE", 8 * 1024)  # the BIOS would test 2 MiB
+    return soc
+
+
+def build_with_bios():
+    """The cached folder with the Verilog, the memories' contents and the description."""
+
+    def build(folder):
+        soc = stock_soc()
+        add_hash_engine(soc, cores="sha256,keccak")
+        soc.platform.folder = folder
+        with_meson = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+        with TemporaryDirectory() as scratch, patch.dict(os.environ, PATH=with_meson):
+            Builder(soc, output_dir=scratch, compile_gateware=False).build()
+        describe(soc, "stock").save(folder / "description.json")
+
+    logging.disable(logging.INFO)
+    try:
+        return cached("stock-soc", [Path(__file__), *design_inputs("soc.sim_soc", DEFAULT_CORES)], build)
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def serial_boot(session, image, address):
+    """What litex_term does when the BIOS asks for a program. Returns what the BIOS printed before that."""
+
+    def send_frame(command, payload):
+        frame = litex_term.SFLFrame()
+        frame.cmd, frame.payload = command, payload
+        session.send(frame.encode())
+        session.until(litex_term.sfl_ack_success)
+
+    greeting = session.until(litex_term.sfl_magic_req)
+    session.send(litex_term.sfl_magic_ack)
+    step = litex_term.sfl_payload_length - 4
+    for start in range(0, len(image), step):
+        send_frame(litex_term.sfl_cmd_load, (address + start).to_bytes(4, "big") + image[start : start + step])
+    send_frame(litex_term.sfl_cmd_jump, address.to_bytes(4, "big"))
+    return greeting

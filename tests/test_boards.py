@@ -1,0 +1,252 @@
+"""`hashsoc build`, with stand-ins for the programs that take minutes or need a board."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from hashsoc.boards import BOARD_NAMES, fit, trellis
+from hashsoc.boards.design import choose_design, find_board
+from hashsoc.boards.project import DESCRIPTION_FILE, RAM_FILE, elaborate
+from hashsoc.gateware.catalog import CORES
+from hashsoc.gateware.names import SelectionError, algorithms_of, select_cores
+from hashsoc.host.build import ZEPHYR_SHELL_BYTES, command
+from hashsoc.soc.description import Description
+from hashsoc.soc.firmware import build_firmware
+from hashsoc.soc.image import load_image
+from hashsoc.soc.tools import BuildError
+from hashsoc.soc.yosys import Timing
+from hashsoc.soc.zephyr import find_workspace
+
+PROGRAM = bytes(range(1, 17))
+DEVICES = [(name, device.name) for name in BOARD_NAMES for device in find_board(name).devices]
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    """Runs the command in a folder with a space in its name, where the only programs are the stand-ins."""
+    (tmp_path / "my work").mkdir()
+    monkeypatch.chdir(tmp_path / "my work")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    Path("program.bin").write_bytes(PROGRAM)
+    return lambda line: command.main(["--firmware", "program.bin", *shlex.split(line)], standalone_mode=False)
+
+
+@pytest.fixture
+def install(tmp_path):
+    (tmp_path / "bin").mkdir()
+
+    def write(name, script):
+        path = tmp_path / "bin" / name
+        path.write_text(f"#!/bin/sh\nPATH={shlex.quote(os.defpath)}\n{script}\n")
+        path.chmod(0o755)
+
+    return write
+
+
+@pytest.fixture
+def ecp5_flow(tmp_path, monkeypatch):
+    """A flow that reaches `fmax_hz` with `lut4s`, and whose bitstream is the firmware."""
+    (tmp_path / "nextpnr-ecp5.log").write_text("log")
+
+    def reach(fmax_hz=60e6, lut4s=20_000):
+        used = {"TRELLIS_COMB": lut4s, "TRELLIS_FF": 8000, "DP16KD": 50}
+        routed = trellis.Routed(tmp_path, Timing(fmax_hz, ["first_net", "other_net", "last_net"]), used)
+        monkeypatch.setattr(trellis, "synthesise", lambda *_: None)
+        monkeypatch.setattr(trellis, "count_lut4s", lambda _: lut4s)
+        monkeypatch.setattr(trellis, "route", lambda *_: routed)
+        monkeypatch.setattr(trellis, "pack", lambda _routed, _device, image, path: path.write_bytes(image))
+
+    reach()
+    return reach
+
+
+def summary(board):
+    return json.loads(Path("build", board, "summary.json").read_text())
+
+
+def gowin(violations):
+    cells = "".join(
+        f'<td class="label">Numbers of {kind} Violated Endpoints</td>\n<td>{count}</td>'
+        for kind, count in zip(("Setup", "Hold"), violations, strict=False)
+    )
+    return f"mkdir -p impl/pnr; cd impl/pnr; echo bits > project.fs; echo '{cells}' > project_tr_content.html"
+
+
+@pytest.mark.parametrize(
+    ("board", "device", "chosen"),
+    [
+        ("ULX3S", None, ("ulx3s", "85F")),
+        ("ulx3s", "12f", ("ulx3s", "12F")),
+        ("ulx3s", "LFE5U-45F-6BG381C", ("ulx3s", "45F")),
+        ("colorlight_i5", None, ("colorlight-i5", "25F")),
+        ("arty", "xc7a100t", ("arty", "100T")),
+        ("Tang Nano 20K", None, ("tang-nano-20k", "GW2AR-18")),
+    ],
+)
+def test_names_as_people_type_them(board, device, chosen):
+    design = choose_design(board, device, None, 115200)
+    assert (design.board.name, design.device.name) == chosen
+
+
+@pytest.mark.parametrize(
+    ("line", "error", "words"),
+    [
+        ("--board icebreaker", SelectionError, "unknown board 'icebreaker'; choose from ulx3s, "),
+        ("--board ulx3s --device 185F", SelectionError, "choose from 85F, 45F, 25F, 12F"),
+        ("--board ulx3s --os zephyr", click.UsageError, "--os cannot be used with --firmware"),
+        ("--board colorlight-i5 --cores sha256,keccakx8", BuildError, "25F has room for 24288; .*keccakx8"),
+        ("--board ulx3s --load", BuildError, "openFPGALoader is not on PATH"),
+        ("--board orangecrab --load", BuildError, "use --flash"),
+    ],
+)
+def test_refusals_come_before_any_work(build, ecp5_flow, line, error, words):
+    with pytest.raises(error, match=words):
+        build(line)
+    assert not Path("build").exists()
+
+
+@pytest.mark.parametrize(
+    ("cores", "excess", "advice"),
+    [
+        ("sha256,keccak,jh", 1, "drop sha256 from --cores"),
+        ("sha256,keccak,jh", 2001, "drop jh from --cores"),
+        ("sha256,keccak,jh", 7001, "drop keccak,sha256 from --cores"),
+        ("keccakx4", 1, "choose fewer lanes than keccakx4"),
+        ("sha256,keccakx4", 2001, "choose fewer lanes than keccakx4"),
+        ("keccak,jh", 7001, "drop keccak from --cores, and choose a smaller core than jh"),
+    ],
+)
+def test_advice_on_what_to_drop(monkeypatch, cores, excess, advice):
+    sizes = {"sha256": 2000, "jh": 5000, "keccak": 7000}
+    monkeypatch.setattr(fit, "core_lut4s", lambda core: sizes[core.name] * core.lanes)
+    device, chosen = find_board("ulx3s").devices[0], select_cores(cores)
+    fit.check_fit(chosen, device.lut4s, device)
+    with pytest.raises(BuildError, match=f"; {advice}$"):
+        fit.check_fit(chosen, device.lut4s + excess, device)
+
+
+def test_the_table_of_sizes_names_only_cores():
+    table = json.loads(Path(fit.__file__).with_name("core_luts.json").read_text())
+    assert {"sha256", "keccak"} <= set(table) <= {core.name for core in CORES}
+
+
+def test_a_netlist_that_is_too_large_is_not_routed(build, ecp5_flow):
+    ecp5_flow(lut4s=25_000)
+    with pytest.raises(BuildError, match="needs about 25000 LUT4s"):
+        build("--board colorlight-i5")
+    assert summary("colorlight-i5")["fmax_hz"] is None
+
+
+def test_firmware_that_is_too_large_leaves_the_last_build_alone(build, ecp5_flow):
+    build("--board colorlight-i5")
+    Path("program.bin").write_bytes(bytes(96 * 1024 + 1))
+    with pytest.raises(BuildError, match="1 bytes too large for 96 KiB"):
+        build("--board colorlight-i5")
+    assert Path(summary("colorlight-i5")["bitstream"]).read_bytes() == PROGRAM
+
+
+def test_summary(build, ecp5_flow, capsys):
+    build("--board ulx3s")
+    assert capsys.readouterr().out == "build/ulx3s/hashsoc.bit\n"
+    wanted = {"board": "ulx3s", "cores": ["sha256", "keccak"], "clock_hz": 50_000_000, "fmax_hz": 60_000_000}
+    wanted |= {"luts": 20_000, "ffs": 8000, "bitstream": str(Path("build/ulx3s/hashsoc.bit").absolute())}
+    assert wanted.items() <= summary("ulx3s").items()
+
+
+def test_missed_timing_names_the_path_and_leaves_no_bitstream(build, ecp5_flow, install):
+    build("--board ulx3s")
+    ecp5_flow(fmax_hz=49.99e6)
+    install("openFPGALoader", "touch loaded")
+    with pytest.raises(BuildError, match=r"49\.99 MHz where 50 are needed, on the path from first_net to last_net"):
+        build("--board ulx3s --load")
+    assert not Path("build/ulx3s/hashsoc.bit").exists()
+    assert not Path("loaded").exists()
+    assert (summary("ulx3s")["fmax_hz"], summary("ulx3s")["bitstream"]) == (49_990_000, None)
+
+
+@pytest.mark.parametrize(
+    ("board", "product", "script"), [("arty", "AMD Vivado", "hashsoc.tcl"), ("tang-nano-20k", "Gowin EDA", "run.tcl")]
+)
+def test_without_the_vendors_tools_the_project_is_complete(build, board, product, script):
+    with pytest.raises(BuildError, match=f"install {product}"):
+        build(f"--board {board}")
+    project = Path("build", board, "project")
+    named = re.findall(r"^(?:read_verilog|read_xdc|add_file) \{?([^}\n]+)", (project / script).read_text(), re.M)
+    named += re.findall(r'\$readmemh\("(.+?)"', (project / "hashsoc.v").read_text())
+    assert {"VexRiscv_Full.v", "hashsoc.v", RAM_FILE} < set(named) <= {file.name for file in project.iterdir()}
+    assert (project / RAM_FILE).read_text().split()[:3] == ["0807060504030201", "100f0e0d0c0b0a09", "0" * 16]
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        (gowin((3, 1)), "timing is not met at 4 endpoints"),
+        (gowin(()), "cannot tell"),
+        ("echo no licence", "made no bitstream:\nno licence"),
+    ],
+)
+def test_a_failure_of_gowins_flow_is_noticed(build, install, script, words):
+    install("gw_sh", gowin((0, 0)))
+    build("--board tang-nano-20k")
+    install("gw_sh", script)
+    with pytest.raises(BuildError, match=words):
+        build("--board tang-nano-20k")
+    assert not Path("build/tang-nano-20k/hashsoc.fs").exists()
+
+
+# The names and flags are those of openFPGALoader's src/board.hpp and src/main.cpp.
+@pytest.mark.parametrize(
+    ("line", "arguments", "bitstream"),
+    [
+        ("ulx3s --load", "ulx3s --write-sram", "hashsoc.bit"),
+        ("ulx3s --flash", "ulx3s --write-flash", "hashsoc.bit"),
+        ("colorlight-i5 --flash", "colorlight-i5 --write-flash --unprotect-flash", "hashsoc.bit"),
+        ("orangecrab --flash", "orangeCrab --write-flash", "hashsoc.bit"),
+        ("arty --load", "arty_a7_35t --write-sram", "hashsoc.bit"),
+        ("tang-nano-20k --flash", "tangnano20k --write-flash", "hashsoc.fs"),
+    ],
+)
+def test_loader_command(build, install, ecp5_flow, line, arguments, bitstream):
+    install("vivado", "echo bits > hashsoc.bit")
+    install("gw_sh", gowin((0, 0)))
+    install("openFPGALoader", 'printf "%s\\n" "$@" > arguments')
+    build(f"--output-dir=-out --board {line}")
+    path = Path("-out", bitstream).absolute()
+    assert Path("arguments").read_text().splitlines() == ["--board", *arguments.split(), str(path)]
+    assert path.exists()
+
+
+def test_a_board_too_small_for_zephyrs_shell_gets_bare_metal(tmp_path, monkeypatch, install):
+    monkeypatch.setenv("ZEPHYR_BASE", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    monkeypatch.chdir(tmp_path)
+    install("gw_sh", gowin((0, 0)))
+    command.main(["--board", "tang-nano-20k"], standalone_mode=False)
+    assert summary("tang-nano-20k")["firmware"] == "baremetal"
+    with pytest.raises(BuildError, match="64 KiB; use --os baremetal"):
+        command.main(["--board", "tang-nano-20k", "--os", "zephyr"], standalone_mode=False)
+
+
+def test_help_does_not_import_litex():
+    check = "import sys, hashsoc.host.build; sys.exit('litex' in sys.modules or 'migen' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("port", ["baremetal", "zephyr"])
+@pytest.mark.parametrize(("board", "device"), DEVICES)
+def test_the_default_firmware_fits(board, device, port):
+    if port == "zephyr" and not find_workspace():
+        pytest.skip("there is no Zephyr workspace")
+    design = choose_design(board, device, None, 115200)
+    if port == "zephyr" and design.device.ram_bytes < ZEPHYR_SHELL_BYTES:
+        pytest.skip("this board runs the shell on bare metal")
+    soc = Description.load(elaborate(design) / DESCRIPTION_FILE)
+    assert load_image(build_firmware(soc, port, algorithms_of(design.cores)), soc.regions["main_ram"])

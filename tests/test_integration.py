@@ -1,0 +1,75 @@
+"""The engine in a stock LiteX SoC, where it has only the bus."""
+
+import hashlib
+import shutil
+
+import pytest
+
+from hashsoc.gateware.names import algorithms_of
+from hashsoc.soc.baremetal import build_baremetal
+from hashsoc.soc.description import Description, describe
+from hashsoc.soc.generate import generated_files
+from hashsoc.soc.image import load_image
+from hashsoc.soc.system import add_hash_engine
+from hashsoc.soc.verilator import verilate
+from support.stock_soc import build_with_bios, serial_boot, stock_soc
+from support.uart_session import PROMPT, SIM_MAIN, uart_session
+
+
+@pytest.mark.parametrize("bus", ["wishbone", "axi-lite"])
+def test_one_call_gives_registers_an_interrupt_and_a_master(bus):
+    soc = stock_soc(bus_standard=bus)
+    add_hash_engine(soc, cores="SHA-256")
+    soc.finalize()
+    description = describe(soc, "mine")
+
+    assert "hash" in soc.bus.masters
+    assert set(description.interrupts) == {"uart", "timer0", "hash"}
+    assert {name: region.writable for name, region in description.regions.items()} == {
+        "rom": False,
+        "sram": True,
+        "main_ram": True,
+    }
+    header = generated_files(description, ())["hashsoc/soc.h"]
+    assert f"HASHSOC_CSR_HASH_IDENTITY (*(volatile uint32_t *){soc.csr_regions['hash'].origin:#x}u)" in header
+
+
+@pytest.fixture(scope="module")
+def booted(tmp_path_factory):
+    design, folder = build_with_bios(), tmp_path_factory.mktemp("stock")
+    soc = Description.load(design / "description.json")
+    program = verilate(sorted(design.glob("*.v")), "stock", SIM_MAIN)
+    dram = soc.regions["main_ram"]
+    image = load_image(build_baremetal(soc, algorithms_of(soc.cores)), dram)
+    for contents in design.glob("*.init"):
+        shutil.copy(contents, folder)
+    with uart_session(program, folder, soc.clock_hz) as session:
+        assert b"Memtest OK" in serial_boot(session, image, dram.origin)
+        session.until(PROMPT)
+        yield session, soc, image, design
+
+
+@pytest.mark.exhaustive
+class TestAfterSerialBoot:
+    def test_self_test_passes(self, booted):
+        assert booted[0].command("hash selftest")[-1].endswith(" passed, 0 failed")
+
+    @pytest.mark.parametrize("algorithm", ["sha256", "sha3-256"])
+    def test_hashes_dram_at_an_odd_address(self, booted, algorithm):
+        session, soc, image, _ = booted
+        code = image[3:20_003]  # more than the L2 cache holds
+        answer = session.command(f"hash mem {algorithm} {soc.regions['main_ram'].origin + 3:#x} {len(code)}")
+        assert answer == [hashlib.new(algorithm.replace("-", "_"), code).hexdigest()]
+
+    def test_hashes_the_bios_in_rom(self, booted):
+        session, _, _, design = booted
+        words = (design / "stock_rom.init").read_text().split()
+        bios = b"".join(int(word, 16).to_bytes(4, "little") for word in words)
+        assert session.command(f"hash mem sha256 0 {len(bios)}") == [hashlib.sha256(bios).hexdigest()]
+
+    @pytest.mark.parametrize("algorithm", ["sha256", "sha3-256"])
+    def test_benchmark_verifies(self, booted, algorithm):
+        """With `-s`, this prints the figures in docs/integration.md."""
+        lines = booted[0].command(f"hash bench {algorithm} 64 4096 16384")
+        print("", *lines, sep="\n")
+        assert [line.split()[-1] for line in lines[1:]] == ["ok"] * 3
