@@ -41,16 +41,26 @@ class Error(IntEnum):
     """Why the engine stopped. After any of them it is idle, and the next job needs no other recovery."""
 
     NONE = 0
-    ALGORITHM = 1  # no core has it
-    JOB = 2  # a misaligned list, state or chain; no output asked for; or more than the algorithm gives
-    LENGTH = 3  # a job that does not end its message stops inside a block
-    BUS = 4  # the bus raised `err`
-    TIMEOUT = 5  # the bus did not answer
-    OVERFLOW = 6  # the result queue is full
+    ALGORITHM = 1
+    JOB = 2
+    LENGTH = 3
+    BUS = 4
+    TIMEOUT = 5
+    OVERFLOW = 6
     ABORTED = 7
-    OVERRUN = 8  # started while busy; both jobs are dropped
+    OVERRUN = 8
 
 
+ERROR_CAUSES = {
+    Error.ALGORITHM: "No core has the algorithm.",
+    Error.JOB: "A list, a state or a chain is misaligned; or the job asks for no output, or for too much.",
+    Error.LENGTH: "A job that does not end its message stops inside a block.",
+    Error.BUS: "The bus raised `err`.",
+    Error.TIMEOUT: "The bus did not answer.",
+    Error.OVERFLOW: "The result queue is full.",
+    Error.ABORTED: "`abort` was written.",
+    Error.OVERRUN: "A job was started while the engine was busy. Both are dropped.",
+}
 ERROR_BITS = 4
 
 

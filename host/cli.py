@@ -15,7 +15,7 @@ from hashsoc.soc.tools import BuildError
 
 FAILURE, WRONG_USAGE = 1, 2
 # Each is a module of this package that exports `command`.
-COMMANDS = ("demo", "list", "sim", "sum", "bench", "build", "export")
+COMMANDS = ("demo", "list", "sim", "sum", "bench", "build", "eval", "export", "report")
 
 log = logging.getLogger("hashsoc")
 

@@ -31,6 +31,7 @@ BLOCK_RAMS = r"RAMB\w+|P?DPW?16KD|MISTRAL_M10K"
 DSPS = r"DSP48\w*|MULT18X18\w*|MISTRAL_MUL\w+"
 FIXED_LOGIC = r"CARRY4|MUXCY|XORCY|MUXF\d|PFUMX|L6MUX21|\$scopeinfo"  # beside the LUTs, in the same slices
 HALF_SITES = r"SRL16E|RAM(16|32)X1S"  # two of these fit one six-input LUT, which Yosys does not use
+SIX_INPUT_XILINX = ("virtex5", "xc7")
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,16 @@ class Request:
     reset_after: int | None = None  # reset the core this many cycles after the last word, and drop its answer
 
 
+class Word(NamedTuple):
+    data: bytes
+    count_so_far: int
+    variant: int
+    parameter: int
+    flags: int
+    digest_words: int = 0
+    wait: int = 0
+
+
 class Reply(NamedTuple):
     cycle: int
     data: bytes
@@ -59,32 +69,34 @@ def core_verilog(core: Core, with_state_port: bool = False) -> Path:
     return cached("core", [repr(with_state_port), *design_inputs("soc.core_design", [core])], build) / "hash_core.v"
 
 
+def words_of(core: Core, request: Request) -> Iterator[Word]:
+    """What the core's `sink` is given."""
+    algorithm, message = request.algorithm, request.message
+    total, block = request.before + len(message), algorithm.block_bytes
+    padded = message + (algorithm.padding.suffix(total, block) if request.final else b"")
+    output_bytes = algorithm.digest_bytes * request.final if request.output_bytes is None else request.output_bytes
+    steady = (core.algorithms.index(algorithm), request.parameter or algorithm.digest_bytes)
+    for start in range(0, len(request.state), 8):
+        yield Word(request.state[start : start + 8], 0, *steady, Flag.RESTORE)
+    common = Flag.FINAL * request.final | Flag.SAVE * request.save
+    for start in range(0, len(padded), 8):
+        count = min(total, request.before + start + 8) if start - start % block < len(message) else 0
+        left = len(padded) - start
+        flags = Flag.FIRST * (start == 0 and not request.state) | Flag.LAST * (left <= 8) | Flag.HALF * (left == 4)
+        yield Word(padded[start : start + 8], count, *steady, common | flags, -(-output_bytes // 8))
+    if request.reset_after is not None:
+        yield Word(b"", 0, 0, 0, Flag.RESET, wait=request.reset_after)
+
+
 class CoreBench:
     def __init__(self, core: Core, verilog: Path) -> None:
         self.core = core
         self._folder = verilog.parent
         self._program = verilate([verilog], "hash_core", MAIN, optimise="-O1")
 
-    def _words(self, request: Request) -> Iterator[bytes]:
-        algorithm, message = request.algorithm, request.message
-        total, block = request.before + len(message), algorithm.block_bytes
-        padded = message + (algorithm.padding.suffix(total, block) if request.final else b"")
-        output_bytes = algorithm.digest_bytes * request.final if request.output_bytes is None else request.output_bytes
-        steady = (self.core.algorithms.index(algorithm), request.parameter or algorithm.digest_bytes)
-        for start in range(0, len(request.state), 8):
-            yield WORD.pack(request.state[start : start + 8], 0, *steady, Flag.RESTORE, 0, 0)
-        common = Flag.FINAL * request.final | Flag.SAVE * request.save
-        for start in range(0, len(padded), 8):
-            count = min(total, request.before + start + 8) if start - start % block < len(message) else 0
-            left = len(padded) - start
-            flags = Flag.FIRST * (start == 0 and not request.state) | Flag.LAST * (left <= 8) | Flag.HALF * (left == 4)
-            yield WORD.pack(padded[start : start + 8], count, *steady, common | flags, -(-output_bytes // 8), 0)
-        if request.reset_after is not None:
-            yield WORD.pack(b"", 0, 0, 0, Flag.RESET, 0, request.reset_after)
-
     def run(self, requests: Iterable[Request], stall_percent: int = 0) -> list[Reply]:
         """Send the requests back to back. A digest and a saved state are a reply each, in whole words."""
-        words = b"".join(word for request in requests for word in self._words(request))
+        words = b"".join(WORD.pack(*word) for request in requests for word in words_of(self.core, request))
         done = subprocess.run([self._program, str(stall_percent)], input=words, capture_output=True, cwd=self._folder)
         if done.returncode:
             raise BuildError(f"{self.core.name}: {done.stderr.decode(errors='replace').strip()}")

@@ -1,0 +1,170 @@
+"""An evaluation as tables: on its own, and beside the published studies."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from typing import NamedTuple
+
+from hashsoc.gateware.names import find_algorithm
+from hashsoc.host.benchmark import Result, slopes
+from hashsoc.host.metrics import merit, rank_correlation, ratio, standings
+from hashsoc.host.results_file import Row
+from hashsoc.results import PUBLISHED
+from hashsoc.soc.area import FAMILIES
+
+SHORT_BYTES = 64
+Cell = str | float | None
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    correlation: float | None = None  # by rank, between our column and the study's
+
+
+def shown(cell: Cell) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or "-"
+    return f"{cell:,.0f}" if isinstance(cell, int) or cell >= 1000 else f"{cell:.1f}" if cell >= 10 else f"{cell:.2f}"
+
+
+def _study(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((PUBLISHED / name).read_text().splitlines()))
+
+
+def distinct(rows: Sequence[Row]) -> list[Row]:
+    """SHA-3 differs from Keccak only in its padding, which lies outside the core."""
+    return [row for row in rows if not row.algorithm.startswith("sha3-")]
+
+
+def _best_on_virtex5(rows: Sequence[Row], algorithm: str) -> Row | None:
+    forms = [row for row in rows if (row.algorithm, row.family, row.area_source) == (algorithm, "virtex5", "yosys")]
+    usable = [row for row in forms if merit(row).bits_per_cycle_per_lut]
+    return max(usable, key=lambda row: merit(row).bits_per_cycle_per_lut or 0, default=None)
+
+
+def _correlated(headings: Sequence[str], rows: list[list[Cell]], ours: int, theirs: int) -> Table:
+    pairs = [(x, y) for row in rows if isinstance(x := row[ours], float) and isinstance(y := row[theirs], float)]
+    return Table(headings, rows, rank_correlation(pairs))
+
+
+def cores(rows: Sequence[Row]) -> Table:
+    """A line for each core, with its area on each family that was measured."""
+    own = [row for row in distinct(rows) if row.area_source == "yosys"]
+    families = [family for family in FAMILIES if any(row.family == family for row in own)]
+
+    def line(first: Row) -> list[Cell]:
+        by_family = {row.family: row for row in own if (row.core, row.algorithm) == (first.core, first.algorithm)}
+        areas = [(row.luts or "failed") if (row := by_family.get(family)) else None for family in families]
+        ecp5 = by_family.get("ecp5")
+        clock: Cell = ecp5 and (ecp5.fmax_mhz or ("failed" if ecp5.error else None))
+        if ecp5 and ecp5.fmax_mhz and ecp5.clock_source != "routed":
+            clock = f"{clock} ({ecp5.clock_source})"
+        return [first.core, first.cycles_per_block, first.fixed_cycles, *areas, clock]
+
+    headings = ("core", "cycles a block", "fixed cycles", *(f"{family} LUTs" for family in families), "ecp5 MHz")
+    return Table(headings, [line(row) for row in {row.core: row for row in reversed(own)}.values()][::-1])
+
+
+def imported(rows: Sequence[Row]) -> Table:
+    lines = [
+        (row.core, row.algorithm, row.family, row.area_source, row.luts, row.fmax_mhz, merit(row).throughput)
+        for row in distinct(rows)
+        if row.area_source != "yosys"
+    ]
+    return Table(("core", "algorithm", "family", "tool", "LUTs", "MHz", "Mbit/s"), lines)
+
+
+def ranking(rows: Sequence[Row]) -> Table:
+    figures = ("area", "bits a cycle per LUT", "throughput", "throughput per area", "empty message", "100 bytes")
+    ordered = sorted(standings(distinct(rows)), key=lambda each: -(each.normalised.bits_per_cycle_per_lut or 0))
+    return Table(
+        ("core", "algorithm", *figures, "area, 512 to 256", "throughput, 512 to 256"),
+        [
+            (each.core, each.algorithm, *astuple(each.normalised))
+            + ((each.to_256.area, each.to_256.throughput) if each.to_256 else (None, None))
+            for each in ordered
+        ],
+    )
+
+
+def beside_luts(rows: Sequence[Row]) -> Table:
+    """Our best form against each study that counts LUTs."""
+
+    def lines() -> Iterator[list[Cell]]:
+        for study in _study("studies.csv"):
+            compact = study["source"] == "compact-shabal"
+            forms = [row for row in rows if not compact or row.core == "shabal-compact"]
+            if study["luts"] and (own := _best_on_virtex5(forms, study["algorithm"])):
+                luts = own.packed_luts if compact else own.luts
+                bits = ratio(8 * find_algorithm(own.algorithm).block_bytes, own.cycles_per_block)
+                ours = ratio(1000 * (bits or 0), luts)
+                their_luts, their_cycles = int(study["luts"]), int(study["cycles_per_block"])
+                theirs = 1000 * int(study["block_bits"]) / their_cycles / their_luts
+                yield [
+                    *(own.algorithm, own.core, luts, own.cycles_per_block, ours),
+                    *(study["source"], their_luts, their_cycles, theirs, ratio(ours, theirs)),
+                ]
+
+    side = ("LUTs", "cycles", "bits a cycle per 1000 LUTs")
+    return Table(("algorithm", "core", *side, "study", *side, "ours / theirs"), list(lines()))
+
+
+def beside_slices(rows: Sequence[Row]) -> Table:
+    """The studies that count slices, which no open tool does."""
+    lines = [
+        (
+            *(own.algorithm, own.core, own.cycles_per_block, own.luts),
+            *(study["source"], int(study["cycles_per_block"]), int(study["slices"]), float(study["fmax_mhz"])),
+        )
+        for study in _study("studies.csv")
+        if study["device"] == "virtex5" and not study["luts"] and (own := _best_on_virtex5(rows, study["algorithm"]))
+    ]
+    return Table(("algorithm", "core", "cycles", "LUTs", "study", "cycles", "slices", "MHz"), lines)
+
+
+def beside_gmu(rows: Sequence[Row]) -> Table:
+    clocked = [each for each in standings(rows) if each.normalised.throughput_per_area]
+    best = {each.algorithm: each for each in sorted(clocked, key=lambda each: each.normalised.throughput_per_area or 0)}
+    names = ("throughput", "area", "throughput_per_area")
+    lines: list[list[Cell]] = [
+        [own.algorithm, own.core, *(f for name in names for f in (getattr(own.normalised, name), float(study[name])))]
+        for study in _study("gmu-normalised.csv")
+        if (own := best.get(study["algorithm"]))
+    ]
+    headings = (heading for name in names for heading in (name.replace("_", " "), "GMU's"))
+    return _correlated(("algorithm", "core", *headings), lines, -2, -1)
+
+
+def beside_energy(rows: Sequence[Row]) -> Table:
+    lines: list[list[Cell]] = [
+        [own.algorithm, own.core, own.short_toggles_per_bit, own.long_toggles_per_bit, float(study["nj_per_bit"])]
+        for study in _study("studies.csv")
+        if study["nj_per_bit"] and (own := _best_on_virtex5(rows, study["algorithm"]))
+    ]
+    headings = ("algorithm", "core", "toggles a bit, 100 bytes", "toggles a bit, long", "SASEBO's nJ a bit")
+    return _correlated(headings, lines, -2, -1)
+
+
+def speeds(results: Sequence[Result]) -> Table:
+    """A line for each algorithm: a short message, and the slope of long ones."""
+    short = {each.algorithm: each for each in results if each.bytes == SHORT_BYTES}
+    long = {each.algorithm: each for each in slopes(results)}
+
+    def line(name: str) -> list[Cell]:
+        call, slope = short.get(name), long.get(name)
+        hw, sw = slope[1:] if slope else (None, None)
+        checks = {each.verified for each in results if each.algorithm == name}
+        verdict = "MISMATCH" if False in checks else "agree" if checks == {True} else None
+        cycles = (call.hw_cycles, call.sw_cycles, call.speedup) if call else (None, None, None)
+        return [name, *cycles, hw and f"{hw:.3f}", sw, ratio(sw, hw), verdict]
+
+    headings = (
+        "64 bytes: hw cycles",
+        "sw cycles",
+        "speed-up",
+        "long: hw cycles a byte",
+        "sw cycles a byte",
+        "speed-up",
+    )
+    return Table(("algorithm", *headings, "digests"), [line(n) for n in dict.fromkeys(r.algorithm for r in results)])

@@ -1,0 +1,82 @@
+"""What follows from an evaluation's rows, by the method of the GMU study."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from statistics import StatisticsError, correlation, geometric_mean
+
+from hashsoc.gateware.names import find_algorithm
+from hashsoc.host.results_file import Row
+
+BASELINES = {32: "sha256", 64: "sha512"}  # by digest size; each names both a core and its algorithm
+
+
+@dataclass(frozen=True)
+class Merit:
+    """Of one row, or as a ratio to another. A figure that needs a clock is None without one."""
+
+    area: float | None  # LUTs
+    bits_per_cycle_per_lut: float | None
+    throughput: float | None  # Mbit/s, for long messages
+    throughput_per_area: float | None
+    empty_time: float | None  # microseconds
+    short_time: float | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    core: str
+    algorithm: str
+    normalised: Merit  # to SHA-256 or SHA-512
+    to_256: Merit | None  # of a 512-bit variant, to the same form at 256 bits
+
+
+def ratio(above: float | None, below: float | None) -> float | None:
+    return above / below if above and below else None
+
+
+def merit(row: Row) -> Merit:
+    bits_per_cycle = ratio(8 * find_algorithm(row.algorithm).block_bytes, row.cycles_per_block)
+    throughput = bits_per_cycle * row.fmax_mhz if bits_per_cycle and row.fmax_mhz else None
+    times = (ratio(cycles, row.fmax_mhz) for cycles in (row.empty_cycles, row.short_cycles))
+    return Merit(row.luts, ratio(bits_per_cycle, row.luts), throughput, ratio(throughput, row.luts), *times)
+
+
+def _compared(rows: Sequence[Row], others: Sequence[Row]) -> Merit:
+    """For each figure, the geometric mean of its ratio over the families and tools that have it for both."""
+    by_place = {(other.family, other.area_source): merit(other) for other in others}
+    pairs = [(merit(row), by_place[place]) for row in rows if (place := (row.family, row.area_source)) in by_place]
+
+    def mean(name: str) -> float | None:
+        ratios = [each for own, other in pairs if (each := ratio(getattr(own, name), getattr(other, name)))]
+        return geometric_mean(ratios) if ratios else None
+
+    return Merit(*(mean(each.name) for each in fields(Merit)))
+
+
+def standings(rows: Sequence[Row]) -> list[Standing]:
+    groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row.core, row.algorithm].append(row)
+
+    def standing(core: str, algorithm: str) -> Standing:
+        own, baseline = groups[core, algorithm], BASELINES.get(find_algorithm(algorithm).digest_bytes, "")
+        narrow = (
+            groups.get((core.replace("512", "256"), algorithm.replace("512", "256"))) if "512" in algorithm else None
+        )
+        normalised = _compared(own, groups.get((baseline, baseline), []))
+        return Standing(core, algorithm, normalised, _compared(own, narrow) if narrow else None)
+
+    return [standing(*key) for key in groups]
+
+
+def rank_correlation(pairs: Sequence[tuple[float, float]]) -> float | None:
+    """Spearman's. The standard library has it only from Python 3.12."""
+
+    def ranks(values: Sequence[float]) -> list[float]:
+        return [sum(other < value for other in values) + values.count(value) / 2 for value in values]
+
+    try:
+        return correlation(ranks([x for x, _ in pairs]), ranks([y for _, y in pairs])) if len(pairs) > 2 else None
+    except StatisticsError:  # one side is constant
+        return None

@@ -1,0 +1,136 @@
+"""The files that `eval` and `bench` write, and `report` reads."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import click
+import msgspec
+
+from hashsoc.gateware.names import SelectionError, find_algorithm, find_core
+from hashsoc.host.benchmark import Result
+
+MAX_FILE_BYTES = 16 * 2**20
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**40)]
+Positive = Annotated[int, msgspec.Meta(gt=0, lt=2**40)]
+Measure = Annotated[float, msgspec.Meta(ge=0.001, lt=1e12)]
+Document = TypeVar("Document")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One algorithm on one core, in one FPGA family. None is a figure that was not measured."""
+
+    core: str
+    algorithm: str
+    family: str
+    area_source: str = "yosys"
+    luts: Positive | None = None
+    packed_luts: Positive | None = None
+    ffs: Count | None = None
+    brams: Count | None = None
+    dsps: Count | None = None
+    cells: dict[str, Count] = field(default_factory=dict)
+    fmax_mhz: Measure | None = None
+    clock_source: str | None = None
+    cycles_per_block: Positive | None = None
+    fixed_cycles: Count | None = None
+    empty_cycles: Positive | None = None
+    short_cycles: Positive | None = None
+    long_toggles_per_bit: Measure | None = None
+    short_toggles_per_bit: Measure | None = None
+    error: str | None = None
+
+    def __post_init__(self) -> None:
+        find_algorithm(self.algorithm)
+
+    @property
+    def key(self) -> tuple[str, str, str, str]:
+        return self.core, self.algorithm, self.family, self.area_source
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    format_version: Literal[1]
+    tools: dict[str, str]
+    results: list[Row]
+
+    def merged(self, newer: "Evaluation") -> "Evaluation":
+        """A newer row replaces its namesake. But a clock that it lacks is kept, if the netlist is the same."""
+        rows = {row.key: row for row in self.results}
+        for row in newer.results:
+            old = rows.get(row.key)
+            if old and row.error and not old.error:
+                continue
+            same = old and row.fmax_mhz is None and row.cells == old.cells
+            rows[row.key] = replace(row, fmax_mhz=old.fmax_mhz, clock_source=old.clock_source) if old and same else row
+        return Evaluation(1, self.tools | newer.tools, list(rows.values()))
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    format_version: Literal[1]
+    platform: dict[str, str | int]
+    method: dict[str, bool | int | None]
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class VendorFigures:
+    core: str
+    family: str
+    tool: str
+    luts: Positive
+    ffs: Count
+    fmax_mhz: Measure
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise click.ClickException(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    return content
+
+
+def load(path: Path, kind: type[Document]) -> Document:
+    try:
+        fields = json.loads(_content(path))
+        if isinstance(fields, dict) and (version := fields.get("format_version", 1)) != 1:
+            raise ValueError(f"it has format version {version!r}, and this release reads version 1")
+        return msgspec.convert(fields, kind)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        writer = "bench" if kind is Benchmark else "eval"
+        raise click.ClickException(f"{path} is not what `hashsoc {writer} --json` writes: {error}") from None
+
+
+def dumps(evaluation: Evaluation, rows: Iterable[dict[str, object]] | None = None, **more: object) -> str:
+    """A row to a line, so that a change to the file reads well as a diff."""
+    head = {"format_version": evaluation.format_version, "tools": evaluation.tools, **more}
+    lines = ",\n".join(map(json.dumps, map(asdict, evaluation.results) if rows is None else rows))
+    return f'{json.dumps(head)[:-1]}, "results": [\n{lines}\n]}}\n'
+
+
+def load_vendor_figures(path: Path) -> list[VendorFigures]:
+    """A CSV file with a column for each field of `VendorFigures`."""
+    try:
+        reader = csv.DictReader(io.StringIO(_content(path).decode("utf-8-sig"), newline=""), restval="")
+    except UnicodeDecodeError:
+        raise click.ClickException(f"{path} is not UTF-8; save it as CSV UTF-8") from None
+    figures = []
+    try:
+        for line in reader:
+            cells = {name.strip().lower(): cell.strip() for name, cell in line.items() if name and cell.strip()}
+            if None in line and any(line[None]):
+                raise ValueError("it has more cells than the header; write numbers with no comma")
+            if cells:
+                found = msgspec.convert(cells, VendorFigures, strict=False)
+                figures.append(replace(found, core=find_core(found.core).name, family=found.family.lower()))
+    except (ValueError, SelectionError, csv.Error, msgspec.ValidationError) as error:
+        columns = ",".join(VendorFigures.__annotations__)
+        raise click.ClickException(f"{path}, line {reader.line_num}: {error} (the columns are {columns})") from None
+    return figures

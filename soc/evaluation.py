@@ -1,0 +1,158 @@
+"""The jobs of an evaluation. Each takes only values and is cached by them, so it can run anywhere in a cluster."""
+
+import json
+import logging
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hashsoc.gateware.catalog import Algorithm, Core
+from hashsoc.soc import area, clock, toggles
+from hashsoc.soc.cache import cached
+from hashsoc.soc.core_bench import MAIN, CoreBench, Request
+from hashsoc.soc.tools import BuildError, fingerprint, run
+from hashsoc.soc.yosys import fpga_tool_identity, run_fpga_tool
+
+TOP = "hash_core"
+SHORT_BYTES = 100
+Figures = dict[str, Any]
+
+log = logging.getLogger("hashsoc")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Verilog with the ports of `core`, whose algorithms it computes."""
+
+    name: str
+    core: Core
+    verilog: str
+
+    @property
+    def algorithms(self) -> list[Algorithm]:
+        """Those that the studies compare: digests of 256 and 512 bits."""
+        return [each for each in self.core.algorithms if each.digest_bytes in (32, 64) and not each.extendable]
+
+    def file(self) -> Path:
+        def write(folder: Path) -> None:
+            (folder / f"{TOP}.v").write_text(self.verilog)
+
+        return cached("subject", [self.verilog], write) / f"{TOP}.v"
+
+
+def _job(subject: Subject, doing: str, tool: str, measure: Callable[[Path], Figures]) -> Figures:
+    """The figures, or only an "error". A failure is not cached, so the next run tries again."""
+
+    def build(folder: Path) -> None:
+        figures = measure(folder)
+        (folder / "figures.json").write_text(json.dumps(figures))
+
+    methods = [MAIN, *(Path(str(module.__file__)) for module in (area, clock, toggles)), Path(__file__)]
+    try:
+        identity = fingerprint(tool) if tool == "verilator" else fpga_tool_identity(tool)
+        inputs = [subject.verilog, repr(subject.core.algorithms), doing, identity, *methods]
+        return json.loads(
+            (cached("evaluation", inputs, build, f"{subject.name}: {doing}") / "figures.json").read_text()
+        )
+    except BuildError as error:
+        cause = " ".join(str(error).split())[:300]
+        log.warning("%s: %s failed: %s", subject.name, doing, cause)
+        return {"error": cause}
+
+
+def _version(text: str) -> str:
+    return re.findall(r"\d+\.\d+[\d.]*", text)[0]
+
+
+def _message(size: int) -> bytes:
+    return random.Random(size).randbytes(size)
+
+
+def check_digests(subject: Subject, reference: Path) -> None:
+    """Stop unless the subject agrees with a core of the catalogue, at each length of two blocks and under stalls."""
+    benches = CoreBench(subject.core, subject.file()), CoreBench(subject.core, reference)
+    for algorithm in subject.algorithms:
+        sizes = [*range(2 * algorithm.block_bytes + 2), 1000]
+        requests = [Request(algorithm, _message(size)) for size in sizes]
+        for stall_percent in (0, 40):
+            for size, given, right in zip(
+                sizes, *(bench.run(requests, stall_percent) for bench in benches), strict=True
+            ):
+                if given.data != right.data:
+                    raise BuildError(f"{subject.name} gives a wrong {algorithm.name} digest of {size} bytes")
+
+
+def measure_cycles(subject: Subject) -> Figures:
+    """By algorithm: N padded blocks take `fixed_cycles + N * cycles_per_block`, from first word in to last word out."""
+
+    def of(bench: CoreBench, algorithm: Algorithm) -> Figures:
+        block = algorithm.block_bytes
+        shorter, longer = (bench.cycles(algorithm, blocks * block) for blocks in (16, 32))
+        per_block = round((longer - shorter) / 16)
+        return {
+            "cycles_per_block": per_block,
+            "fixed_cycles": shorter - per_block * algorithm.padding.padded_bytes(16 * block, block) // block,
+            "empty_cycles": bench.cycles(algorithm, 0),
+            "short_cycles": bench.cycles(algorithm, SHORT_BYTES),
+        }
+
+    def measure(_folder: Path) -> Figures:
+        bench = CoreBench(subject.core, subject.file())
+        tools = {"verilator": _version(run("verilator", "--version"))}
+        return {"tools": tools, **{algorithm.name: of(bench, algorithm) for algorithm in subject.algorithms}}
+
+    return _job(subject, "cycles", "verilator", measure)
+
+
+def measure_area(subject: Subject, family: str, timeout: float) -> Figures:
+    def measure(_folder: Path) -> Figures:
+        statistics = area.synthesise(subject.file(), TOP, family, timeout) / "cells.json"
+        found = area.measure_area(subject.file(), TOP, family, timeout)
+        counts = {"ffs": area.FLIP_FLOPS, "brams": area.BLOCK_RAMS, "dsps": area.DSPS}
+        return {
+            "tools": {"yosys": _version(json.loads(statistics.read_text())["creator"])},
+            "luts": found.luts,
+            "packed_luts": found.packed_luts if family in area.SIX_INPUT_XILINX else found.luts,
+            **{name: found.count(pattern) for name, pattern in counts.items()},
+            "cells": {cell: number for cell, number in found.cells.items() if not cell.startswith("$")},
+        }
+
+    return _job(subject, f"area on {family}", "yosys", measure)
+
+
+def measure_clock(subject: Subject, seed: int, timeout: float) -> Figures:
+    def measure(folder: Path) -> Figures:
+        found = clock.measure_clock(subject.file(), TOP, seed, timeout)
+        return {
+            "tools": {"nextpnr": _version(run_fpga_tool("nextpnr-ecp5", "--version", cwd=folder).split("Version")[1])},
+            "fmax_mhz": round(found.fmax_hz / 1e6, 1),
+            "clock_source": "routed" if found.routed else "placer's estimate",
+        }
+
+    return _job(subject, f"place-and-route, seed {seed}, in {timeout / 60:g} minutes at most", "nextpnr-ecp5", measure)
+
+
+def measure_toggles(subject: Subject, timeout: float) -> Figures:
+    """By algorithm. A long message's figure is what more blocks add, so it is free of the start and the finish."""
+
+    def of(netlist: toggles.Netlist, bench: CoreBench, algorithm: Algorithm) -> Figures:
+        step = max(64, algorithm.block_bytes)
+        requests = [Request(algorithm, _message(size)) for size in (0, SHORT_BYTES, SHORT_BYTES + 2 * step)]
+        counts, digests = zip(*(toggles.count_toggles(netlist, subject.core, each) for each in requests), strict=True)
+        if list(digests) != [reply.data for reply in bench.run(requests)]:
+            raise BuildError(f"the synthesised netlist gives a wrong {algorithm.name} digest")
+        _, short, long = counts  # the empty message only leaves the registers as any other would
+        return {
+            "long_toggles_per_bit": round((long - short) / (16 * step), 1),
+            "short_toggles_per_bit": round(short / (8 * SHORT_BYTES), 1),
+        }
+
+    def measure(_folder: Path) -> Figures:
+        netlist = toggles.Netlist(area.synthesise(subject.file(), TOP, "virtex5", timeout) / "netlist.json", TOP)
+        bench = CoreBench(subject.core, subject.file())
+        return {algorithm.name: of(netlist, bench, algorithm) for algorithm in subject.algorithms}
+
+    return _job(subject, "toggles", "yosys", measure)
