@@ -1,8 +1,6 @@
 """BMW-256 and BMW-512: two schedules for the steps of Blue Midnight Wish."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
-from operator import add
 
 from migen import If, Mux, Replicate, Signal
 
@@ -21,7 +19,6 @@ class Bmw(Datapath):
     def __init__(self, algorithms: Sequence[Algorithm], unrolled: bool = False) -> None:
         super().__init__(algorithms)
         self.width = algorithms[0].block_bytes // 2
-        self.unrolled = unrolled
         self.state = registers(16, self.width, "hash")
 
         # # #
@@ -45,10 +42,9 @@ class Bmw(Datapath):
         return register
 
     def _total(self, terms: Sequence[Value]) -> Value:
-        """Yosys makes a sum a carry-save tree. The one-cycle form is nearly all sums, and `keep` gives it two-input
-        adders instead: they take fewer LUTs."""
-        if not self.unrolled or len(terms) == 1:
-            return reduce(add, terms)
+        """A tree of two-input adders. Without `keep`, Yosys builds a carry-save tree, with more LUTs and wires."""
+        if len(terms) == 1:
+            return terms[0]
         half = (len(terms) + 1) // 2
         total = self.wire(self._total(terms[:half]) + self._total(terms[half:]), self.width, "total")
         total.attr.add(("keep", "true"))
@@ -106,10 +102,10 @@ class Bmw(Datapath):
         xl, xh = registers(2, self.width, "fold")
         expanding = scheduled(lambda t: int(t > 16), 1)
         from_f0 = self._f0(m, h, scheduled)
-        from_f1 = self.wire(self._f1(m, h, q, scheduled), self.width, "f1")
+        from_f1 = self._f1(m, h, q, scheduled)
         next_q = self.wire(Mux(expanding, from_f1, from_f0), self.width, "next_q")
         self.sync += [
-            If(step < LAST_Q, assign(m, m[1:] + m[:1]), assign(h, h[1:] + h[:1])),
+            If(step < LAST_Q, assign(m, [*m[1:], m[0]]), assign(h, [*h[1:], h[0]])),
             If(step <= LAST_Q, assign(q, [*q[1:], next_q]), xh.eq(Mux(expanding, xh ^ from_f1, 0))),
             If(step == 25, xl.eq(xh)),  # XL is XH as far as Q[23]
             If(step == FIRST_HALF, assign(h[:8], steps.f2_first_half(m, q, xl, xh))),
