@@ -8,6 +8,7 @@ from support.shell import connect, native_fixture, shell_fixture, system_fixture
 
 BAUD = 1_000_000
 FAST_BAUD = 5_000_000  # where the test needs only that bytes take time
+LOST = "error: input came faster than it was used, and some was lost"
 UP, DOWN, RIGHT, LEFT, HOME, END, DELETE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[H", "\x1b[F", "\x1b[3~"
 
 
@@ -45,19 +46,19 @@ def test_lost_input_never_gives_a_wrong_digest(system):
         soc.write("hash text shake128 abc -l 2400\r" + "".join(f"hash text sha256 {text}\r" for text in texts))
         soc.lines()
         answers = []
-        while sha256(texts[-1]) not in answers:
+        while sha256("end") not in answers and sha256(texts[-1]) not in answers:
             answers.append(soc.lines()[-1])
-    lost, *digests = answers
-    assert "some was lost" in lost
-    assert digests == [sha256(text) for text in texts[-len(digests) :]]
+            if answers[-1] == LOST:  # perhaps with all the rest
+                soc.write("hash text sha256 end\r")
+    assert answers[0] == LOST and set(answers) <= {LOST, *map(sha256, [*texts, "end"])}
 
 
 def test_a_loss_spoils_only_its_line(native):
     native.write("hash text -e sw sha256 cut")
     native.overflow()
-    assert "some was lost" in native.type("hash text -e sw sha256 tail")[-1]
+    assert native.type("hash text -e sw sha256 tail")[-1] == LOST
     native.overflow()  # and nothing follows
-    assert "some was lost" in native.lines()[-1]
+    assert native.lines()[-1] == LOST
     assert native.run("hash text -e sw sha256 abc") == [sha256("abc")]
 
 

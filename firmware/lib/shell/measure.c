@@ -7,7 +7,7 @@
 
 #define KEY_BYTES 32
 
-_Static_assert(HASHSOC_MAX_BENCH_BYTES + HASHSOC_MAX_BENCH_OFFSET <= HASHSOC_SAMPLE_BYTES, "messages lie in the sample");
+_Static_assert(HASHSOC_MAX_BENCH_BYTES + HASHSOC_MAX_BENCH_OFFSET <= HASHSOC_SAMPLE_BYTES, "messages lie in it");
 _Static_assert(HASHSOC_MAX_BENCH_BATCH * sizeof(struct hashsoc_job) + HASHSOC_MAX_DIGEST_BYTES <= HASHSOC_WORK_BYTES,
 	       "jobs and digests lie in the work area");
 

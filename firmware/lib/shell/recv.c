@@ -78,8 +78,9 @@ static int end_file(void *user)
 	if (hashsoc_request_is_long(reception->request)) {
 		memcpy(result->output, &reception->context, sizeof(reception->context));
 	} else {
+		uint8_t *const digest = (uint8_t *)result->output;
 		const uint32_t start = hashsoc_cycles();
-		const int error = hashsoc_request_end(reception->request, &reception->context, (uint8_t *)result->output);
+		const int error = hashsoc_request_end(reception->request, &reception->context, digest);
 
 		result->cycles += hashsoc_cycles() - start;
 		if (error)
