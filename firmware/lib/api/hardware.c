@@ -12,8 +12,13 @@ _Static_assert(HASHSOC_MAX_STATE_BYTES <= HASHSOC_RESULT_BYTES, "a state must fi
 
 typedef uint32_t __attribute__((may_alias)) any_word;
 
-static void read_bytes(uint8_t *result, size_t size)
+/* Any size, to any address. */
+static __attribute__((noinline)) int read_and_release(uint8_t *result, size_t size)
 {
+	if ((uintptr_t)result % 4 == 0) {
+		for (; size >= 4; size -= 4, result += 4)
+			*(any_word *)result = HASHSOC_CSR_HASH_RESULT;
+	}
 	for (; size >= 4; size -= 4, result += 4) {
 		uint32_t word = HASHSOC_CSR_HASH_RESULT;
 
@@ -24,33 +29,31 @@ static void read_bytes(uint8_t *result, size_t size)
 	}
 	for (uint32_t word = size ? HASHSOC_CSR_HASH_RESULT : 0; size; size--, word >>= 8)
 		*result++ = (uint8_t)word;
+	hashsoc_port_release();
+	return 0;
 }
 
-HASHSOC_INLINE void read_result(void *result, size_t size)
+/* Takes the result, unless there was an error, and gives the engine up. Its calls are tail calls, and need no stack. */
+HASHSOC_INLINE int finish(int error, void *result, size_t size)
 {
-	any_word *words = result, *end = words + size / 4;
+	any_word *words = result;
 
-	if (((uintptr_t)result | size) % 4) {
-		read_bytes(result, size);
-		return;
+	if (hashsoc_likely(!error)) {
+		/* Four at a time, so that each read's latency hides behind the next. */
+		for (bool aligned = (uintptr_t)result % 4 == 0; hashsoc_likely(aligned && size >= 16); size -= 16) {
+			uint32_t a = HASHSOC_CSR_HASH_RESULT, b = HASHSOC_CSR_HASH_RESULT;
+			uint32_t c = HASHSOC_CSR_HASH_RESULT, d = HASHSOC_CSR_HASH_RESULT;
+
+			*words++ = a;
+			*words++ = b;
+			*words++ = c;
+			*words++ = d;
+		}
+		if (!hashsoc_likely(size == 0))
+			return read_and_release((uint8_t *)words, size);
 	}
-	/* Four at a time, so that each read's latency hides behind the next. */
-	for (; end - words >= 4; words += 4) {
-		uint32_t a = HASHSOC_CSR_HASH_RESULT, b = HASHSOC_CSR_HASH_RESULT;
-		uint32_t c = HASHSOC_CSR_HASH_RESULT, d = HASHSOC_CSR_HASH_RESULT;
-
-		words[0] = a;
-		words[1] = b;
-		words[2] = c;
-		words[3] = d;
-	}
-	while (words < end)
-		*words++ = HASHSOC_CSR_HASH_RESULT;
-}
-
-void hashsoc_engine_read(void *result, size_t size)
-{
-	read_result(result, size);
+	hashsoc_port_release();
+	return error;
 }
 
 HASHSOC_INLINE int claim(void)
@@ -69,10 +72,7 @@ HASHSOC_INLINE int run(const struct hashsoc_job *job, size_t work, void *result,
 	error = hashsoc_engine_wait(work);
 	if (job->output)
 		hashsoc_invalidate_data_cache();
-	if (!error)
-		read_result(result, result_bytes);
-	hashsoc_port_release();
-	return error;
+	return finish(error, result, result_bytes);
 }
 
 int hashsoc_hardware_hash(const struct hashsoc_algorithm *algorithm, const void *data, size_t size, void *digest)
@@ -179,12 +179,9 @@ static int conclude_nested(const struct hashsoc_context *inner, const void *data
 		HASHSOC_CSR_HASH_CONTROL = job.control | HASHSOC_JOB_ENDS;
 		error = hashsoc_engine_poll();
 	}
-	if (!error)
-		read_result(digest, digest_bytes);
-	hashsoc_port_release();
 	for (volatile uint64_t *word = between; word < between + (digest_bytes + 7) / 8; word++)
 		*word = 0;
-	return error;
+	return finish(error, digest, digest_bytes);
 }
 
 /* A sponge's state starts with its block of output. */

@@ -9,11 +9,12 @@ bool hashsoc_has(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine 
 int hashsoc_hash(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data, size_t size,
 		 void *digest)
 {
-	int error = check_engine(algorithm, engine);
+	const bool in_hardware = hashsoc_likely(engine == HASHSOC_HW && algorithm && algorithm->core);
+	int error = in_hardware ? 0 : check_engine(algorithm, engine);
 
 	if (error || (error = check_ranges(data, size, digest, algorithm->digest_bytes)))
 		return error;
-	if (engine == HASHSOC_HW)
+	if (hashsoc_likely(in_hardware))
 		return hashsoc_hardware_hash(algorithm, data, size, digest);
 	return hashsoc_software_hash(algorithm, data, size, digest);
 }

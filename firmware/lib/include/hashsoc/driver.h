@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <hashsoc/hashsoc.h>
 #include <hashsoc/job.h>
+#include <hashsoc/ranges.h>
 #include <hashsoc/soc.h>
 #include <hashsoc_port.h>
 
@@ -56,9 +57,9 @@ HASHSOC_INLINE int hashsoc_engine_poll(void)
 	while ((status = HASHSOC_CSR_HASH_STATUS) & HASHSOC_STATUS_BUSY) {
 	}
 	hashsoc_barrier();
-	switch (status >> HASHSOC_STATUS_ERROR_SHIFT) {
-	case HASHSOC_ERROR_NONE:
+	if (hashsoc_likely(status == HASHSOC_ERROR_NONE))
 		return 0;
+	switch (status >> HASHSOC_STATUS_ERROR_SHIFT) {
 	case HASHSOC_ERROR_ALGORITHM:
 	case HASHSOC_ERROR_JOB:
 	case HASHSOC_ERROR_LENGTH:
@@ -84,8 +85,5 @@ HASHSOC_INLINE int hashsoc_engine_wait(size_t work)
 	hashsoc_engine_abort();
 	return error;
 }
-
-/* Takes bytes from the result queue. */
-void hashsoc_engine_read(void *result, size_t size);
 
 #endif

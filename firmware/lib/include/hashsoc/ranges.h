@@ -12,10 +12,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A forward branch that is taken costs several cycles, so the usual case should take none. */
+#define hashsoc_likely(condition) __builtin_expect(!!(condition), 1)
+
 static inline bool hashsoc_inside(uintptr_t start, size_t size, uintptr_t origin, size_t region_size)
 {
 	/* A start below the origin wraps to a large offset, and nothing here can overflow. */
-	return start - origin < region_size && size <= region_size - (start - origin);
+	return hashsoc_likely(start - origin < region_size) && hashsoc_likely(size <= region_size - (start - origin));
 }
 
 static inline bool hashsoc_readable(const void *start, size_t size)
