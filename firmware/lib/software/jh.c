@@ -2,6 +2,10 @@
  * JH with 42 rounds, bit-sliced. The state is eight rows of four words. The even rows are the bit planes of the even
  * elements and the odd rows those of the odd ones, so the permutation is a swap of bits within each odd row.
  */
+
+/* GCC's first scheduling pass and its reordering of expressions spill registers here. */
+#pragma GCC optimize("no-schedule-insns", "no-tree-ter", "no-tree-reassoc", "rename-registers")
+
 #include "software.h"
 
 #define ROUNDS 42

@@ -1,4 +1,8 @@
 /* SIMD-256 and SIMD-512, version 1.1. Each function is inlined into one copy for four lanes and one for eight. */
+
+/* GCC's first scheduling pass and its reordering of expressions spill registers here. */
+#pragma GCC optimize("no-schedule-insns", "no-tree-ter", "no-tree-reassoc", "rename-registers", "no-ivopts")
+
 #include "software.h"
 
 #include <stdbool.h>
@@ -43,7 +47,7 @@ static const uint32_t INITIAL_512[32] = {
 static const uint8_t EARLY_STEP[16] = {2, 7, 3, 6, 0, 5, 1, 4, 11, 12, 14, 9, 10, 13, 15, 8};
 static const uint8_t LATE_STEP[2][8] = {{22, 16, 17, 23, 19, 21, 20, 18}, {25, 26, 31, 28, 30, 29, 24, 27}};
 
-/* By step: its rotations, and the distance in bytes by which it exchanges four lanes and eight. */
+/* By step: its rotations, and the distance in bytes by which it exchanges 4 lanes and 8 (an octal digit each). */
 #define STEP(t, r, s) {r, s, {4 * ((t) % 3 + 1), 4 * (04753261 >> 3 * ((t) % 7) & 7)}}
 #define FOUR_STEPS(t, a, b, c, d) STEP(t, a, b), STEP(t + 1, b, c), STEP(t + 2, c, d), STEP(t + 3, d, a)
 #define ROUND(t, ...) FOUR_STEPS(t, __VA_ARGS__), FOUR_STEPS(t + 4, __VA_ARGS__)
@@ -57,7 +61,14 @@ static const struct step {
 
 typedef uint16_t __attribute__((may_alias)) half_word;
 
-/* Congruent to x * 2^places. The one fold keeps a transform of values up to 256 below 2^21. */
+/* A factor that GCC cannot see, or it would replace one multiplication with several shifts and additions. */
+INLINE uint32_t opaque(uint32_t factor)
+{
+	__asm__("" : "+r"(factor));
+	return factor;
+}
+
+/* Congruent to x * 2^places. The one fold keeps a transform of bytes below 2^21. */
 INLINE int32_t times_power_of_2(int32_t x, int places, bool fold)
 {
 	return fold ? (x & (0xff >> places)) * (1 << places) - (x >> (8 - places)) : x * (1 << places);
@@ -90,6 +101,8 @@ INLINE void small_transform(int32_t *x, int points, bool fold)
 /* The transform of every sixteenth byte, times its twiddle factors. The fixed terms are half a turn from the last. */
 INLINE void transform_columns(uint16_t (*out)[COLUMNS], const uint8_t *block, bool final, int lanes)
 {
+	const uint32_t modulus = opaque(257);
+
 	for (int j = 0; j < COLUMNS; j++) {
 		const uint32_t *twiddle = POWERS_OF_41;
 		int32_t x[2 * MAX_LANES];
@@ -102,19 +115,35 @@ INLINE void transform_columns(uint16_t (*out)[COLUMNS], const uint8_t *block, bo
 		small_transform(x, 2 * lanes, lanes == 8);
 #pragma GCC unroll 16
 		for (int r = 0; r < 2 * lanes; r++, twiddle += j * (8 / lanes))
-			out[r][j] = (uint16_t)((uint64_t)((uint32_t)x[r] * *twiddle) * 257 >> 32);
+			x[r] = (int32_t)((uint32_t)x[r] * *twiddle);
+#pragma GCC unroll 16
+		for (int r = 0; r < 2 * lanes; r++)
+			x[r] = (int32_t)((uint64_t)(uint32_t)x[r] * modulus >> 32);
+#pragma GCC unroll 16
+		for (int r = 0; r < 2 * lanes; r++)
+			out[r][j] = (uint16_t)x[r];
 	}
 }
 
-/* From -128 to 128, for x between -2^29 and -2^8. */
-INLINE int32_t lift(int32_t x)
+/* Reduces to -128..128, from between -2^29 and -2^8. The loops are apart so that no product is waited for. */
+INLINE void lift(int32_t *x)
 {
-	return (int32_t)((int64_t)(int32_t)((uint32_t)x * ONE_257TH) * 257 >> 32);
+	const uint32_t one_257th = opaque(ONE_257TH);
+	const int32_t modulus = (int32_t)opaque(257);
+
+#pragma GCC unroll 16
+	for (int g = 0; g < COLUMNS; g++)
+		x[g] = (int32_t)((uint32_t)x[g] * one_257th);
+#pragma GCC unroll 16
+	for (int g = 0; g < COLUMNS; g++)
+		x[g] = (int32_t)((int64_t)x[g] * modulus >> 32);
 }
 
 /* Finishes the transform, a row at a time, and writes each output to the two places where the steps read it. */
 INLINE void expand_rows(uint32_t *w, uint16_t (*rows)[COLUMNS], int lanes)
 {
+	const uint32_t by_185 = opaque(185), by_233 = opaque(233);
+
 	for (int r = 0; r < 2 * lanes; r++) {
 		half_word *early = (half_word *)w + r, *late = (half_word *)(w + r / 2);
 		int32_t x[COLUMNS];
@@ -124,15 +153,17 @@ INLINE void expand_rows(uint32_t *w, uint16_t (*rows)[COLUMNS], int lanes)
 			x[j] = rows[r][j];
 		x[0] -= 257 << 20; /* makes every output negative */
 		small_transform(x, COLUMNS, false);
+		lift(x);
 #pragma GCC unroll 8
 		for (int g = 0; g < 8; g++) {
-			const int32_t low = lift(x[g]), high = lift(x[g + 8]);
+			const uint32_t low = (uint32_t)x[g], high = (uint32_t)x[g + 8];
+			const uint32_t coded[] = {by_185 * low, by_185 * high, by_233 * low, by_233 * high};
 			half_word *pair = late + 2 * lanes * LATE_STEP[r % 2][g];
 
-			early[2 * lanes * EARLY_STEP[g]] = (uint16_t)(185 * low);
-			early[2 * lanes * EARLY_STEP[g + 8]] = (uint16_t)(185 * high);
-			pair[0] = (uint16_t)(233 * low);
-			pair[1] = (uint16_t)(233 * high);
+			early[2 * lanes * EARLY_STEP[g]] = (uint16_t)coded[0];
+			early[2 * lanes * EARLY_STEP[g + 8]] = (uint16_t)coded[1];
+			pair[0] = (uint16_t)coded[2];
+			pair[1] = (uint16_t)coded[3];
 		}
 	}
 }
@@ -164,6 +195,7 @@ INLINE void compress(hashsoc_word *hash, const hashsoc_word *block, bool final, 
 	transform_columns(columns, (const uint8_t *)block, final, lanes);
 	expand_rows(rows + 4 * lanes, columns, lanes);
 	for (int row = 0; row < 4; row++) {
+#pragma GCC unroll 4
 		for (int j = 0; j < lanes; j++) {
 			rows[(3 - row) * lanes + j] = hash[row * lanes + j] ^ block[row * lanes + j];
 			rows[(STEPS + row) * lanes + j] = hash[row * lanes + j];
@@ -184,6 +216,7 @@ INLINE void compress(hashsoc_word *hash, const hashsoc_word *block, bool final, 
 
 	/* The rotation after the last step is by 0. */
 	for (int row = 0; row < 4; row++) {
+#pragma GCC unroll 4
 		for (int j = 0; j < lanes; j++)
 			hash[row * lanes + j] = rows[(STEPS + 3 - row) * lanes + j];
 	}

@@ -1,4 +1,8 @@
 /* Skein-512, version 1.3. */
+
+/* GCC's first scheduling pass and its reordering of expressions spill registers here. */
+#pragma GCC optimize("no-schedule-insns", "no-tree-ter", "no-tree-reassoc", "rename-registers")
+
 #include "software.h"
 
 #define SUBKEYS 19
