@@ -69,7 +69,9 @@ def _lines(stream: io.BufferedReader, list_name: str) -> Iterator[bytes]:
     while line := text.readline(MAX_LINE):
         if len(line) == MAX_LINE:
             raise click.ClickException(f"{list_name}: a line is over {MAX_LINE >> 20} MiB, so this is no checksum list")
-        yield line.removesuffix("\n").removesuffix("\r").encode("utf-8", "surrogateescape")
+        data = line.encode("utf-8", "surrogateescape")
+        # A name may hold a CR, so a lone one ends a line only where no LF does.
+        yield from [data[:-1].removesuffix(b"\r")] if data.endswith(b"\n") else data.split(b"\r")
 
 
 class ListReader:

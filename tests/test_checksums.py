@@ -102,6 +102,10 @@ def test_lists_saved_on_windows(ours, encoding):
     assert (done.returncode, done.stdout.decode()) == (0, "é: OK\n.\\d\\e: OK\na : OK\n")
 
 
+def test_a_list_with_cr_alone(ours):
+    assert ours("-c", input=f"{GOOD}  a\r{GOOD}  d/e\r".encode()).stdout == b"a: OK\nd/e: OK\n"
+
+
 def test_an_endless_list_is_refused(ours):
     assert "no checksum list" in the_error(ours("-c", "/dev/zero"))
 
