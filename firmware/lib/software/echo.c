@@ -5,8 +5,7 @@
  * therefore reads the state once, a column at a time, and BIG.ShiftRows is the order in which it writes the next.
  */
 #include "shared/aes.h"
-
-#include <string.h>
+#include "shared/counted_blocks.h"
 
 #define COLUMN 16 /* 32-bit words in a column of the state */
 
@@ -49,7 +48,6 @@ static __attribute__((noinline)) void add_column(hashsoc_word *sum, const hashso
 	}
 }
 
-/* `count` is the bytes of message up to the end of the block, or 0 if the block has none. */
 static void compress(hashsoc_word *hash, const struct hashsoc_algorithm *algorithm, const hashsoc_word *block,
 		     uint64_t count)
 {
@@ -89,24 +87,6 @@ static void start(void *state, const struct hashsoc_algorithm *algorithm, uint16
 	(void)parameter;
 	for (int i = 0; i < algorithm->digest_bytes / 2; i += 4)
 		aes_store(hash + i, (struct aes_block){{8 * algorithm->digest_bytes}});
-}
-
-static void absorb(void *state, const struct hashsoc_algorithm *algorithm, const hashsoc_word *words, size_t size,
-		   uint64_t count)
-{
-	for (size_t done = 0; done < size; done += algorithm->block_bytes)
-		compress(state, algorithm, words + done / 4, count + done + algorithm->block_bytes);
-}
-
-static void finish(void *state, const struct hashsoc_algorithm *algorithm, const struct hashsoc_tail *tail)
-{
-	for (size_t done = 0; done < tail->size; done += algorithm->block_bytes)
-		compress(state, algorithm, tail->words + done / 4, done < tail->message_bytes ? tail->total : 0);
-}
-
-static void output(const void *state, const struct hashsoc_algorithm *algorithm, hashsoc_word *digest)
-{
-	memcpy(digest, state, algorithm->digest_bytes);
 }
 
 const struct hashsoc_software hashsoc_echo_software = {start, absorb, finish, output};

@@ -5,6 +5,7 @@
  * few: the 256-bit key schedule fits the registers, and runs first; the 512-bit one makes each key as it is needed.
  */
 #include "shared/aes.h"
+#include "shared/counted_blocks.h"
 
 #include <string.h>
 
@@ -148,36 +149,18 @@ static void compress_512(hashsoc_word *hash, const hashsoc_word *block, const ui
 		aes_store(hash + 4 * i, aes_xor(aes_load(hash + 4 * i), aes_load(branches[(i - 14) & 3])));
 }
 
-/* `count` is the bytes of message up to the end of the block, or 0 if the block has none. */
-static void compress(void *state, const struct hashsoc_algorithm *algorithm, const hashsoc_word *block, uint64_t count)
+static void compress(hashsoc_word *hash, const struct hashsoc_algorithm *algorithm, const hashsoc_word *block,
+		     uint64_t count)
 {
 	const uint32_t counter[4] = {(uint32_t)count << 3, (uint32_t)(count >> 29), (uint32_t)(count >> 61), 0};
 
-	(algorithm->digest_bytes == 32 ? compress_256 : compress_512)(state, block, counter);
+	(algorithm->digest_bytes == 32 ? compress_256 : compress_512)(hash, block, counter);
 }
 
 static void start(void *state, const struct hashsoc_algorithm *algorithm, uint16_t parameter)
 {
 	(void)parameter;
 	memcpy(state, algorithm->digest_bytes == 32 ? INITIAL_256 : INITIAL_512, algorithm->digest_bytes);
-}
-
-static void absorb(void *state, const struct hashsoc_algorithm *algorithm, const hashsoc_word *words, size_t size,
-		   uint64_t count)
-{
-	for (size_t done = 0; done < size; done += algorithm->block_bytes)
-		compress(state, algorithm, words + done / 4, count + done + algorithm->block_bytes);
-}
-
-static void finish(void *state, const struct hashsoc_algorithm *algorithm, const struct hashsoc_tail *tail)
-{
-	for (size_t done = 0; done < tail->size; done += algorithm->block_bytes)
-		compress(state, algorithm, tail->words + done / 4, done < tail->message_bytes ? tail->total : 0);
-}
-
-static void output(const void *state, const struct hashsoc_algorithm *algorithm, hashsoc_word *digest)
-{
-	memcpy(digest, state, algorithm->digest_bytes);
 }
 
 const struct hashsoc_software hashsoc_shavite3_software = {start, absorb, finish, output};
