@@ -1,4 +1,4 @@
-"""The AES S-box (FIPS 197) as a circuit, seven 4-input LUTs deep. As a table it is four times as large on ECP5.
+"""The AES S-box (FIPS 197) as a circuit: seven levels of 4-input functions. A table is four times as large on ECP5.
 
 The S-box inverts a byte x, then applies an affine map. The inversion is done in the subfield GF(16), where
 T(x) = x + x^16 and N(x) = x^17 lie:

@@ -26,7 +26,7 @@ INITIAL_VALUE = {
     ),
 }
 # The keys that take in the bit counter, with the counter's word for each of their four. The last one is inverted.
-COUNTER_WORDS = {
+COUNTER_WORDS: dict[int, dict[int, Sequence[int | None]]] = {
     1: {4: (0, 1, None, None), 14: (None, 1, 0, None), 21: (None, None, 1, 0), 31: (0, None, None, 1)},
     2: {8: (0, 1, 2, 3), 41: (3, 2, 1, 0), 79: (2, 3, 0, 1), 110: (1, 0, 3, 2)},
 }
