@@ -28,7 +28,7 @@ static void expect(const struct hashsoc_request *request, int error)
 {
 	struct outcome outcome;
 
-	zassert_ok(k_msgq_get(&outcomes, &outcome, K_SECONDS(1)));
+	zassert_ok(k_msgq_get(&outcomes, &outcome, PATIENCE));
 	zassert_equal_ptr(outcome.request, request);
 	zassert_equal(outcome.error, error);
 	if (!error)

@@ -145,7 +145,7 @@ static void on_completion(struct hash_pkt *packet, int error)
 
 static void expect(const struct hash_pkt *packet, int error)
 {
-	zassert_ok(k_sem_take(&completion, K_SECONDS(1)));
+	zassert_ok(k_sem_take(&completion, PATIENCE));
 	zassert_equal_ptr(completed, packet);
 	zassert_equal(status, error);
 }

@@ -103,7 +103,7 @@ ZTEST(driver, test_a_busy_engine_refuses_only_those_that_cannot_wait)
 
 	make_call(&owner);
 	ARRAY_FOR_EACH(threads, i)
-		zassert_ok(k_thread_join(threads[i], K_SECONDS(1)));
+		zassert_ok(k_thread_join(threads[i], PATIENCE));
 	zassert_equal(locked.error, -EBUSY);
 	zassert_equal(handler.error, -EBUSY);
 	check_call(&waiter);
@@ -160,7 +160,7 @@ ZTEST(driver, test_four_threads_get_right_digests)
 	ARRAY_FOR_EACH(workers, i)
 		threads[i] = spawn(i, work, &workers[i]);
 	ARRAY_FOR_EACH(threads, i)
-		zassert_ok(k_thread_join(threads[i], K_SECONDS(1)));
+		zassert_ok(k_thread_join(threads[i], PATIENCE));
 	zassert_true(changes_of_worker > ARRAY_SIZE(workers) * ROUNDS, "the threads hardly overlapped");
 	ARRAY_FOR_EACH_PTR(workers, worker) {
 		zassert_ok(worker->error);

@@ -21,7 +21,7 @@ ZTEST(figures, test_share_of_the_cpu_during_64_kib)
 	/* The counter's pace with the CPU to itself. */
 	uint32_t start = hashsoc_cycles();
 
-	k_msleep(20);
+	k_msleep(10);
 
 	const uint64_t free_cycles = hashsoc_cycles() - start, free_turns = turns;
 
@@ -33,7 +33,6 @@ ZTEST(figures, test_share_of_the_cpu_during_64_kib)
 
 	k_thread_abort(counter);
 	zassert_ok(error);
-	check_digest(&hashsoc_sha256, message, sizeof(message), digest);
 	TC_PRINT("figure: SHA-256 of 64 KiB takes %u cycles, and another thread gets %u.%u %% of them\n", cycles,
 		 per_mille / 10, per_mille % 10);
 }

@@ -7,6 +7,7 @@
 #define SHORT_BYTES 55
 #define LONG_BYTES (2 * CONFIG_HASHSOC_SLEEP_BYTES)
 #define BELOW_TESTS (CONFIG_ZTEST_THREAD_PRIORITY + 1)
+#define PATIENCE K_MSEC(500)
 
 typedef uint8_t digest_buffer[HASHSOC_MAX_DIGEST_BYTES] __aligned(4);
 
