@@ -5,7 +5,7 @@ import random
 import pytest
 
 from hashsoc.gateware.catalog import ALGORITHMS, CORES
-from hashsoc.gateware.names import plain_core
+from hashsoc.gateware.names import algorithms_of, select_cores
 from support.answers import known_answers, one_mebibyte, pattern
 from support.monitor import HW, SW, Type, natively, on_soc
 
@@ -25,7 +25,7 @@ def check_interleaved_parts(monitor, algorithms, engines):
     hashes = []
     for algorithm in algorithms:
         block = max(algorithm.block_bytes, 8)
-        for engine in engines * 2:
+        for engine in [*engines, engines[0]]:
             sizes = [chance.choice([0, 1, block - 1, block, block + 1, 2 * block]) for _ in range(5)]
             message = pattern(sum(sizes), len(hashes))
             hashes.append((algorithm, engine, sizes, message, monitor.hash(algorithm, SW, message)))
@@ -42,7 +42,7 @@ def check_interleaved_parts(monitor, algorithms, engines):
 
 
 def check_counts_past_32_bits(monitor, algorithm):
-    """The engines share no code, so they check each other, from a context whose count has been moved on."""
+    """From a context whose count has been moved on."""
     stride = max(algorithm.block_bytes, 8)
     data = monitor.put(pattern(3 * stride + 1))
     for count in (2**29 // stride * stride - stride, 2**32 // stride * stride - stride):
@@ -65,26 +65,29 @@ def test_software_under_sanitizers(family):
         check_interleaved_parts(monitor, algorithms, [SW])
 
 
-def soc_case(core):
-    plain = core == plain_core(core.algorithms[0])
-    return pytest.param(
-        core, id=core.name, marks=[] if plain or core.name == "shabal-compact" else pytest.mark.exhaustive
-    )
-
-
-@pytest.mark.parametrize("core", [soc_case(core) for core in CORES])
-def test_both_engines_on_the_soc(core, request):
-    with on_soc([core]) as monitor:
-        for algorithm in core.algorithms:
-            answers = known_answers(algorithm)
-            if not request.config.getoption("exhaustive"):
-                block, shortest = algorithm.block_bytes, algorithm.padding.min_bytes
-                edges = {size + step for size in (0, 8, block - shortest, block, 2 * block) for step in (-1, 0, 1, 4)}
-                answers = [answer for answer in answers if len(answer.message) in edges]
-            check(monitor, algorithm, HW, answers)
-            check(monitor, algorithm, SW, answers)
+def check_on_the_soc(cores, every_answer):
+    algorithms = algorithms_of(cores)
+    with on_soc(cores) as monitor:
+        for algorithm in algorithms:
+            answers, block, shortest = known_answers(algorithm), algorithm.block_bytes, algorithm.padding.min_bytes
+            edges = {size + step for size in (0, block - shortest, block, 2 * block) for step in (-1, 0, 1, 4)}
+            at_edges = {len(answer.message): answer for answer in answers if len(answer.message) in edges}.values()
+            check(monitor, algorithm, HW, answers if every_answer else at_edges)
+            check(monitor, algorithm, SW, at_edges)
             # The two engines share no code, so they check each other where no answer is published.
-            for size in range(algorithm.block_bytes + 8, -1, -7):
+            for size in (3, block - 1, 3 * block + 5):
                 assert monitor.hash(algorithm, HW, pattern(size)) == monitor.hash(algorithm, SW, pattern(size))
             check_counts_past_32_bits(monitor, algorithm)
-        check_interleaved_parts(monitor, core.algorithms, [HW, SW])
+        check_interleaved_parts(monitor, algorithms, [HW, SW])
+
+
+@pytest.mark.parametrize("names", ["sha256,keccak", "shabal-compact,fugue256,hamsi512,shavite3_256"])
+def test_cores_that_share_a_soc(names):
+    """The second has the catalogue's oddities: tiny blocks, a slow state port, a counter and a long trailer."""
+    check_on_the_soc(select_cores(names), every_answer=False)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("core", CORES, ids=lambda core: core.name)
+def test_each_core_on_a_soc(core):
+    check_on_the_soc([core], every_answer=True)

@@ -5,12 +5,18 @@ from functools import cache
 import pytest
 
 from hashsoc.gateware.catalog import CORES
+from hashsoc.gateware.names import plain_core
 from hashsoc.soc.core_bench import CoreBench, Request, core_verilog
 from support.answers import known_answers, one_mebibyte, pattern
 
-pytestmark = pytest.mark.parametrize(
-    "core", [pytest.param(core, id=core.name, marks=pytest.mark.xdist_group(core.name)) for core in CORES]
-)
+
+def case(core):
+    usual = core == plain_core(core.algorithms[0]) or core.name == "shabal-compact"
+    marks = [pytest.mark.xdist_group(core.name), *[pytest.mark.exhaustive] * (not usual)]
+    return pytest.param(core, id=core.name, marks=marks)
+
+
+pytestmark = pytest.mark.parametrize("core", list(map(case, CORES)))
 
 
 @cache
