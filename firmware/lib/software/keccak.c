@@ -4,21 +4,19 @@
  * A lane is two words, its even bits and its odd bits, so half a row fits in five registers. Six lanes are kept
  * complemented, which leaves chi one NOT a row on a CPU with no and-not.
  */
-#include "software.h"
+#include "in_order.h"
 
 #include <stdbool.h>
 
 #define ROUNDS 24
-#define INLINE static inline __attribute__((always_inline))
-#define EACH(i, count) _Pragma("GCC unroll 5") for (int i = 0; i < count; i++)
 
 typedef hashsoc_word lane[2];
 
 static const uint32_t ROUND_CONSTANTS[ROUNDS][2] = {
-	{0x1, 0x00000000}, {0x0, 0x00000089}, {0x0, 0x8000008b}, {0x0, 0x80008080}, {0x1, 0x0000008b}, {0x1, 0x00008000},
-	{0x1, 0x80008088}, {0x1, 0x80000082}, {0x0, 0x0000000b}, {0x0, 0x0000000a}, {0x1, 0x00008082}, {0x0, 0x00008003},
-	{0x1, 0x0000808b}, {0x1, 0x8000000b}, {0x1, 0x8000008a}, {0x1, 0x80000081}, {0x0, 0x80000081}, {0x0, 0x80000008},
-	{0x0, 0x00000083}, {0x0, 0x80008003}, {0x1, 0x80008088}, {0x0, 0x80000088}, {0x1, 0x00008000}, {0x0, 0x80008082},
+	{1, 0x00000000}, {0, 0x00000089}, {0, 0x8000008b}, {0, 0x80008080}, {1, 0x0000008b}, {1, 0x00008000},
+	{1, 0x80008088}, {1, 0x80000082}, {0, 0x0000000b}, {0, 0x0000000a}, {1, 0x00008082}, {0, 0x00008003},
+	{1, 0x0000808b}, {1, 0x8000000b}, {1, 0x8000008a}, {1, 0x80000081}, {0, 0x80000081}, {0, 0x80000008},
+	{0, 0x00000083}, {0, 0x80008003}, {1, 0x80008088}, {0, 0x80000088}, {1, 0x00008000}, {0, 0x80008082},
 };
 
 static const uint8_t RHO[5][5] = {
@@ -57,38 +55,66 @@ INLINE uint32_t chi(const uint32_t b[5], int x, int y)
 	return b[x] ^ (not_1 ? b1 & ~b2 : ~b1 & b2);
 }
 
-INLINE void keccak_round(lane *restrict to, const lane *restrict from, const uint32_t constant[2])
+/* Theta's last step, rho and pi: one half of each lane of row `y`. */
+INLINE void gather_row(uint32_t b[5], const lane *from, uint32_t d[5][2], int y, int half)
 {
-	uint32_t c[5][2], d[5][2];
+	unsigned places[5];
 
-	EACH(x, 5) EACH(half, 2)
-		c[x][half] = from[x][half] ^ from[x + 5][half] ^ from[x + 10][half] ^ from[x + 15][half] ^ from[x + 20][half];
 	EACH(x, 5) {
-		d[x][0] = c[(x + 4) % 5][0] ^ rotl32(c[(x + 1) % 5][1], 1);
+		const int column = (x + 3 * y) % 5, offset = RHO[x][column], source = (half + offset) % 2;
+
+		b[x] = from[column + 5 * x][source];
+		places[x] = (unsigned)(offset + source) / 2;
+	}
+	EACH(x, 5) {
+		const int column = (x + 3 * y) % 5;
+
+		b[x] ^= d[column][(half + RHO[x][column]) % 2];
+	}
+	rotl_each(b, 5, places);
+}
+
+/* `c` has the parities of the columns. They are summed as the lanes are written, which saves reading them again. */
+INLINE void keccak_round(lane *to, const lane *from, uint32_t c[5][2], const uint32_t constant[2])
+{
+	uint32_t d[5][2];
+
+	EACH(x, 5) {
+		d[x][0] = rotl_xor(c[(x + 1) % 5][1], 1, c[(x + 4) % 5][0]);
 		d[x][1] = c[(x + 4) % 5][1] ^ c[(x + 1) % 5][0];
 	}
-	EACH(y, 5) EACH(half, 2) {
+	EACH(half, 2) EACH(y, 5) {
+		const uint32_t iota = y ? 0 : constant[half];
 		uint32_t b[5];
 
-		__asm__ volatile("" ::: "memory");
+		gather_row(b, from, d, y, half);
 		EACH(x, 5) {
-			const int column = (x + 3 * y) % 5, offset = RHO[x][column], source = (half + offset) % 2;
+			const uint32_t result = chi(b, x, y) ^ (x ? 0 : iota);
 
-			b[x] = rotl32(from[column + 5 * x][source] ^ d[column][source], (offset + source) / 2);
+			to[x + 5 * y][half] = result;
+			c[x][half] = y ? c[x][half] ^ result : result;
 		}
-		EACH(x, 5)
-			to[x + 5 * y][half] = chi(b, x, y) ^ (x + y ? 0 : constant[half]);
 	}
 }
 
 static __attribute__((noinline)) void permute(lane *state)
 {
 	lane other[25], *from = state, *to = other;
+	uint32_t c[5][2];
 
+	EACH(x, 5) EACH(half, 2)
+		c[x][half] = state[x][half];
+	for (lane *row = state + 5; row != state + 25; row += 5) {
+		EACH(x, 5) {
+			const uint32_t even = row[x][0], odd = row[x][1];
+
+			c[x][0] ^= even, c[x][1] ^= odd;
+		}
+	}
 	for (int i = 0; i < ROUNDS; i++) {
 		lane *const done = to;
 
-		keccak_round(to, from, ROUND_CONSTANTS[i]);
+		keccak_round(to, from, c, ROUND_CONSTANTS[i]);
 		to = from, from = done;
 	}
 }
@@ -98,9 +124,10 @@ INLINE void exchange(uint32_t words[2], int step)
 {
 	static const uint32_t MASKS[5] = {0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff};
 	const uint32_t difference = (words[0] >> (1 << step) ^ words[1]) & MASKS[step];
+	const uint32_t shifted = difference << (1 << step);
 
-	words[0] ^= difference << (1 << step);
 	words[1] ^= difference;
+	words[0] ^= shifted;
 }
 
 static void start(void *state, const struct hashsoc_algorithm *algorithm, uint16_t parameter)
@@ -121,11 +148,12 @@ static void absorb(void *state, const struct hashsoc_algorithm *algorithm, const
 	for (; size; size -= algorithm->block_bytes) {
 		for (lane *target = lanes; target != capacity; target++, words += 2) {
 			uint32_t halves[2] = {words[0], words[1]};
+			const uint32_t even = (*target)[0], odd = (*target)[1];
 
 			EACH(step, 5)
 				exchange(halves, 4 - step);
-			(*target)[0] ^= halves[0];
-			(*target)[1] ^= halves[1];
+			(*target)[0] = even ^ halves[0];
+			(*target)[1] = odd ^ halves[1];
 		}
 		permute(lanes);
 	}

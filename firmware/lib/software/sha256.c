@@ -1,5 +1,7 @@
 /* SHA-224 and SHA-256 (FIPS 180-4). */
-#include "software.h"
+#include "in_order.h"
+
+#include <stdbool.h>
 
 #define ROUNDS 64
 
@@ -22,24 +24,14 @@ static const uint32_t INITIAL_256[8] = {
 	0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
 };
 
-static inline uint32_t big_sigma0(uint32_t x)
+/* Two rotations to the right, and a third that is only a shift in the small sigmas. */
+INLINE uint32_t sigma(uint32_t x, unsigned first, unsigned second, unsigned third, bool big)
 {
-	return rotr32(x, 2) ^ rotr32(x, 13) ^ rotr32(x, 22);
-}
+	const uint32_t r1 = x >> first, r2 = x >> second, r3 = x >> third;
+	const uint32_t partial = r1 ^ r2;
+	const uint32_t l1 = x << (32 - first), l2 = x << (32 - second), l3 = big ? x << (32 - third) : 0;
 
-static inline uint32_t big_sigma1(uint32_t x)
-{
-	return rotr32(x, 6) ^ rotr32(x, 11) ^ rotr32(x, 25);
-}
-
-static inline uint32_t small_sigma0(uint32_t x)
-{
-	return rotr32(x, 7) ^ rotr32(x, 18) ^ x >> 3;
-}
-
-static inline uint32_t small_sigma1(uint32_t x)
-{
-	return rotr32(x, 17) ^ rotr32(x, 19) ^ x >> 10;
+	return partial ^ r3 ^ l1 ^ l2 ^ l3;
 }
 
 /* The last 16 words stay in registers. */
@@ -48,14 +40,14 @@ static __attribute__((noinline)) void schedule(uint32_t *w, const hashsoc_word *
 	const uint32_t *const end = w + ROUNDS;
 	uint32_t last[16];
 
-#pragma GCC unroll 16
-	for (int t = 0; t < 16; t++)
-		w[t] = last[t] = load_be32(block + t);
+	EACH(t, 16)
+		w[t] = last[t] = load_big_endian(block + t);
 	for (w += 16; w != end; w += 16) {
-#pragma GCC unroll 16
-		for (int t = 0; t < 16; t++)
-			w[t] = last[t] += small_sigma1(last[(t + 14) % 16]) + last[(t + 9) % 16] +
-					  small_sigma0(last[(t + 1) % 16]);
+		EACH(t, 16) {
+			last[t] += last[(t + 9) % 16];
+			last[t] += sigma(last[(t + 1) % 16], 7, 18, 3, false);
+			w[t] = last[t] += sigma(last[(t + 14) % 16], 17, 19, 10, false);
+		}
 	}
 }
 
@@ -66,10 +58,10 @@ static __attribute__((noinline)) void compress(hashsoc_word *hash, const uint32_
 	uint32_t b_xor_c = b ^ c;
 
 	for (const uint32_t *k = K; k != K + ROUNDS; k += 8, w += 8) {
-#pragma GCC unroll 8
-		for (int t = 0; t < 8; t++) {
-			const uint32_t t1 = h + big_sigma1(e) + (g ^ (e & (f ^ g))) + k[t] + w[t];
-			const uint32_t t2 = big_sigma0(a) + (b ^ ((a ^ b) & b_xor_c));
+		EACH(t, 8) {
+			const uint32_t constant = k[t], word = w[t];
+			const uint32_t t1 = (g ^ (e & (f ^ g))) + h + constant + word + sigma(e, 6, 11, 25, true);
+			const uint32_t t2 = sigma(a, 2, 13, 22, true) + (b ^ ((a ^ b) & b_xor_c));
 
 			b_xor_c = a ^ b;
 			h = g, g = f, f = e, e = d + t1;

@@ -1,5 +1,7 @@
 /* SHA-384 and SHA-512 (FIPS 180-4). */
-#include "software.h"
+#include "in_order.h"
+
+#include <stdbool.h>
 
 #define ROUNDS 80
 
@@ -32,33 +34,47 @@ static const uint64_t INITIAL_512[8] = {
 	0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
 };
 
-static inline uint64_t big_sigma0(uint64_t x)
+/* The low half of three rotations to the right. `third_high` is the high half, or zero to make the third a shift. */
+INLINE uint32_t half_sigma(uint32_t low, uint32_t high, const unsigned places[3], uint32_t third_high)
 {
-	return rotr64(x, 28) ^ rotr64(x, 34) ^ rotr64(x, 39);
+	uint32_t sum = 0, waiting = 0;
+
+	EACH(i, 3) {
+		const uint32_t other = i == 2 ? third_high : high;
+		const uint32_t right = (places[i] < 32 ? low : other) >> places[i] % 32;
+
+		sum ^= waiting;
+		waiting = (places[i] < 32 ? other : low) << (32 - places[i] % 32);
+		sum ^= right;
+	}
+	return sum ^ waiting;
 }
 
-static inline uint64_t big_sigma1(uint64_t x)
+/* Two rotations to the right, and a third that is only a shift in the small sigmas. */
+INLINE uint64_t sigma(uint64_t x, unsigned first, unsigned second, unsigned third, bool big)
 {
-	return rotr64(x, 14) ^ rotr64(x, 18) ^ rotr64(x, 41);
-}
+	const unsigned places[3] = {first, second, third};
+	const uint32_t low = (uint32_t)x, high = (uint32_t)(x >> 32);
 
-static inline uint64_t small_sigma0(uint64_t x)
-{
-	return rotr64(x, 1) ^ rotr64(x, 8) ^ x >> 7;
-}
-
-static inline uint64_t small_sigma1(uint64_t x)
-{
-	return rotr64(x, 19) ^ rotr64(x, 61) ^ x >> 6;
+	return (uint64_t)half_sigma(high, low, places, big ? low : 0) << 32 | half_sigma(low, high, places, high);
 }
 
 static __attribute__((noinline)) void schedule(uint64_t *w, const hashsoc_word *block)
 {
 	for (int t = 0; t < 16; t++)
-		w[t] = (uint64_t)load_be32(block + 2 * t) << 32 | load_be32(block + 2 * t + 1);
-#pragma GCC unroll 2
-	for (int t = 16; t < ROUNDS; t++)
-		w[t] = small_sigma1(w[t - 2]) + w[t - 7] + small_sigma0(w[t - 15]) + w[t - 16];
+		w[t] = (uint64_t)load_big_endian(block + 2 * t) << 32 | load_big_endian(block + 2 * t + 1);
+
+	uint64_t oldest = w[0], newest[2] = {w[14], w[15]};
+
+	for (const uint64_t *const end = w + ROUNDS - 16; w != end; w += 2) {
+		EACH(t, 2) {
+			const uint64_t next = w[t + 1], middle = w[t + 9];
+
+			newest[t] = sigma(newest[t], 19, 61, 6, false) + oldest + middle + sigma(next, 1, 8, 7, false);
+			w[t + 16] = newest[t];
+			oldest = next;
+		}
+	}
 }
 
 /* Eight rounds a turn bring the working variables back to their registers. */
@@ -68,14 +84,16 @@ static __attribute__((noinline)) void compress(uint64_t *hash, const uint64_t *w
 	uint64_t b_xor_c = b ^ c;
 
 	for (const uint64_t *k = K; k != K + ROUNDS; k += 8, w += 8) {
-#pragma GCC unroll 8
-		for (int t = 0; t < 8; t++) {
-			const uint64_t t1 = h + big_sigma1(e) + (g ^ (e & (f ^ g))) + k[t] + w[t];
-			const uint64_t t2 = big_sigma0(a) + (b ^ ((a ^ b) & b_xor_c));
+		EACH(t, 8) {
+			const uint64_t constant = k[t], word = w[t];
+			const uint64_t t1 = h + constant + word + (g ^ (e & (f ^ g))) + sigma(e, 14, 18, 41, true);
+
+			h = g, g = f, f = e, e = d + t1;
+
+			const uint64_t next = t1 + (b ^ ((a ^ b) & b_xor_c)) + sigma(a, 28, 34, 39, true);
 
 			b_xor_c = a ^ b;
-			h = g, g = f, f = e, e = d + t1;
-			d = c, c = b, b = a, a = t1 + t2;
+			d = c, c = b, b = a, a = next;
 		}
 	}
 	hash[0] += a, hash[1] += b, hash[2] += c, hash[3] += d;
