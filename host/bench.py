@@ -24,8 +24,8 @@ log = logging.getLogger("hashsoc")
 
 
 def _sizes(context: click.Context, option: click.Parameter, text: str) -> tuple[int, ...]:
-    numbers = (click.INT.convert(each, option, context) for each in text.split(","))
-    return tuple(dict.fromkeys(click.IntRange(0, benchmark.MAX_SIZE).convert(n, option, context) for n in numbers))
+    numbers = (click.INT(each, option, context) for each in text.split(","))
+    return tuple(dict.fromkeys(click.IntRange(0, benchmark.MAX_SIZE)(n, option, context) for n in numbers))
 
 
 def _choose(names: str | None, available: Sequence[Algorithm], hmac: bool) -> list[Algorithm]:
