@@ -28,6 +28,14 @@ def _sizes(context: click.Context, option: click.Parameter, text: str) -> tuple[
     return tuple(dict.fromkeys(click.IntRange(0, benchmark.MAX_SIZE)(n, option, context) for n in numbers))
 
 
+def _plot_file(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".svg", ".png", ".pdf"):
+        raise click.BadParameter("the name must end in .svg, .png or .pdf")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"the folder {path.parent} does not exist")
+    return path
+
+
 def _choose(names: str | None, available: Sequence[Algorithm], hmac: bool) -> list[Algorithm]:
     """`all` is all that are available. The default is one for each core, with a 256-bit digest if it has one."""
     if names is not None and select_algorithms(names) is not ALGORITHMS:
@@ -115,6 +123,12 @@ def _print_csv(platform: Platform, results: Sequence[Result]) -> None:
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    callback=_plot_file,
+    help="Also draw the speed-up, in an .svg, .png or .pdf file.",
+)
 @options.port
 @options.baud
 @options.cores
@@ -129,6 +143,7 @@ def command(
     offset: int,
     as_json: bool,
     as_csv: bool,
+    plot: Path | None,
     port: str | None,
     baud: int,
     cores: Sequence[Core] | None,
@@ -156,3 +171,7 @@ def command(
             benchmark.print_results(results, method)
         sys.stdout.flush()
     benchmark.require_agreement(results)
+    if plot:
+        from hashsoc.host import plots  # Matplotlib takes a second to import
+
+        plot.write_bytes(plots.speedup(results, plot.suffix[1:].lower()))

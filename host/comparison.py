@@ -48,6 +48,12 @@ def _correlated(headings: Sequence[str], rows: list[list[Cell]], ours: int, thei
     return Table(headings, rows, rank_correlation(pairs))
 
 
+def _clock(row: Row | None) -> Cell:
+    if row is None or row.fmax_mhz is None:
+        return "failed" if row and row.error else None
+    return row.fmax_mhz if row.clock_source == "routed" else f"{row.fmax_mhz} ({row.clock_source})"
+
+
 def cores(rows: Sequence[Row]) -> Table:
     """A line for each core, with its area on each family that was measured."""
     own = [row for row in distinct(rows) if row.area_source == "yosys"]
@@ -56,11 +62,7 @@ def cores(rows: Sequence[Row]) -> Table:
     def line(first: Row) -> list[Cell]:
         by_family = {row.family: row for row in own if (row.core, row.algorithm) == (first.core, first.algorithm)}
         areas = [(row.luts or "failed") if (row := by_family.get(family)) else None for family in families]
-        ecp5 = by_family.get("ecp5")
-        clock: Cell = ecp5 and (ecp5.fmax_mhz or ("failed" if ecp5.error else None))
-        if ecp5 and ecp5.fmax_mhz and ecp5.clock_source != "routed":
-            clock = f"{clock} ({ecp5.clock_source})"
-        return [first.core, first.cycles_per_block, first.fixed_cycles, *areas, clock]
+        return [first.core, first.cycles_per_block, first.fixed_cycles, *areas, _clock(by_family.get("ecp5"))]
 
     headings = ("core", "cycles a block", "fixed cycles", *(f"{family} LUTs" for family in families), "ecp5 MHz")
     return Table(headings, [line(row) for row in {row.core: row for row in reversed(own)}.values()][::-1])

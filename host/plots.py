@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from hashsoc.host.benchmark import Result
 
 # Names are never read as formulas, and the same figures give the same file.
-STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "hashsoc", "font.size": 9}
+STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "hashsoc", "font.size": 9}
 MARKERS = "os^D"
 LEGEND_ROWS = 20
 

@@ -65,7 +65,7 @@ def _clock_rank(clock: Figures) -> tuple[bool, float]:
 def _rows(subject: Subject, done: dict[str, Any], tools: dict[str, str]) -> Iterator[Row]:
     for algorithm in subject.algorithms:
         for family, area in done["area"].items():
-            clock = max(done["clocks"], key=_clock_rank, default={}) if family == "ecp5" else {}
+            clock: Figures = max(done["clocks"], key=_clock_rank, default={}) if family == "ecp5" else {}
             toggles = done["toggles"] if family == "virtex5" else {}
             jobs = (done["cycles"], area, clock, toggles)
             for job in jobs:

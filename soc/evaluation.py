@@ -53,7 +53,7 @@ def _job(subject: Subject, doing: str, tool: str, measure: Callable[[Path], Figu
     methods = [MAIN, *(Path(str(module.__file__)) for module in (area, clock, toggles)), Path(__file__)]
     try:
         identity = fingerprint(tool) if tool == "verilator" else fpga_tool_identity(tool)
-        inputs = [subject.verilog, repr(subject.core.algorithms), doing, identity, *methods]
+        inputs: list[str | Path] = [subject.verilog, repr(subject.core.algorithms), doing, identity, *methods]
         return json.loads(
             (cached("evaluation", inputs, build, f"{subject.name}: {doing}") / "figures.json").read_text()
         )

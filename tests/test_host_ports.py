@@ -168,6 +168,13 @@ def test_bench_takes_all_from_the_board_and_shows_absent_hardware():
     ]
 
 
+def test_bench_draws_a_line_for_each_algorithm_that_has_both_engines():
+    with plugged_in(MockBoard()) as port:
+        output_of("bench", "--port", port, "-a", "all", "--sizes", "0,64,4096", "--plot", "plot.SVG")
+    assert ">sha256<" in Path("plot.SVG").read_text() and "jh-256" not in Path("plot.SVG").read_text()
+    assert hashsoc("bench", "--plot", "plot.txt").returncode == 2
+
+
 def test_a_mismatch_fails_the_benchmark():
     class Wrong(MockBoard):
         def bench(self, *_):
