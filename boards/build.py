@@ -53,13 +53,14 @@ def _build_ecp5(design: Design, project: Path, image: bytes, seed: int, summary:
     netlist = trellis.synthesise(project, design.device)
     check_fit(design.cores, trellis.count_lut4s(netlist), design.device)
     routed = trellis.route(netlist, project / f"{TOP}.lpf", design.device, seed)
-    summary.fmax_hz, summary.critical_path = int(routed.timing.fmax_hz), routed.timing.path
+    path = trellis.source_names(routed.timing.path)
+    summary.fmax_hz, summary.critical_path = int(routed.timing.fmax_hz), path
     summary.luts, summary.ffs, summary.brams = (routed.used[cell] for cell in ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD"))
     report = shutil.copy(routed.folder / "nextpnr-ecp5.log", output)
     clock = f"{summary.fmax_hz / 1e6:.2f} MHz where {summary.clock_hz / 1e6:g} are needed"
     if summary.fmax_hz < summary.clock_hz:
         raise BuildError(
-            f"timing is not met: {clock}, on the path from {routed.timing.path[0]} to {routed.timing.path[-1]} "
+            f"timing is not met: {clock}, on the path from {path[0]} to {path[-1]} "
             f"(see {report}); try another --seed, or other --cores"
         )
     log.info("%d of %d LUTs; %s", summary.luts, design.device.lut4s, clock)

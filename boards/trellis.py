@@ -1,6 +1,6 @@
 """The open ECP5 flow.
 
-The RAM is placed and routed with random contents, which `ecpbram` later finds and replaces with the firmware. So the
+The RAM is placed and routed with random contents, which are later found and replaced with the firmware. So the
 slow stages depend on the gateware alone, and are cached.
 """
 
@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hashsoc.boards.block_ram import replace_contents
 from hashsoc.boards.board import Device
 from hashsoc.boards.project import RAM_FILE, TOP
 from hashsoc.boards.stages import stage
 from hashsoc.soc.area import Area
 from hashsoc.soc.cache import cached
 from hashsoc.soc.image import memory_words
-from hashsoc.soc.tools import BuildError
 from hashsoc.soc.yosys import Timing, fpga_tool_identity, read_timing, run_fpga_tool
 
 SYNTHESIS = (
@@ -69,8 +69,8 @@ def route(netlist: Path, constraints: Path, device: Device, seed: int) -> Routed
     platform = device.platform()
     family, size, speed, package = platform.toolchain.nextpnr_ecp5_parse_device(platform.device)
     part = platform.toolchain.nextpnr_ecp5_architectures[f"{family}-{size}"]
-    arguments = (f"--{part}", "--package", package, "--speed", speed, "--json", netlist.name, "--lpf", constraints.name)
-    arguments += (*PLACEMENT, "--seed", str(seed))
+    arguments = [f"--{part}", "--package", package, "--speed", speed, "--json", netlist.name, "--lpf", constraints.name]
+    arguments += [*PLACEMENT, "--seed", str(seed)]
 
     def build(folder: Path) -> None:
         shutil.copy(netlist, folder)
@@ -84,32 +84,17 @@ def route(netlist: Path, constraints: Path, device: Device, seed: int) -> Routed
     return Routed(folder, read_timing(folder / "report.json"), {cell: use["used"] for cell, use in utilisation.items()})
 
 
-def block_rams(config: Path) -> dict[int, tuple[int, ...]]:
-    """The 9-bit words of each block RAM in a Trellis configuration."""
-    blocks = re.findall(r"^\.bram_init (\d+)\n([0-9a-f\s]*)", config.read_text(), re.MULTILINE)
-    return {int(number): tuple(int(word, 16) for word in words.split()) for number, words in blocks}
-
-
-def _insert_firmware(routed: Routed, device: Device, image: bytes, work: Path) -> Path:
-    """The configuration with `image` in RAM, in the folder `work`."""
-    old = placeholder(device)
-    before, after = Path(shutil.copy(routed.folder / "routed.config", work)), work / "firmware.config"
-    (work / "old.hex").write_text(memory_words(old))
-    (work / "new.hex").write_text(memory_words(image.ljust(len(old), b"\0")))
-    run_fpga_tool("ecpbram", "-i", before.name, "-o", after.name, "-f", "old.hex", "-t", "new.hex", cwd=work)
-
-    def ones(config: Path) -> int:
-        return sum(word.bit_count() for words in block_rams(config).values() for word in words)
-
-    # ecpbram succeeds even if it finds nothing to replace.
-    if ones(after) - ones(before) != int.from_bytes(image).bit_count() - int.from_bytes(old).bit_count():
-        raise BuildError("ecpbram did not find all of the RAM in the routed design")
-    return after
+def source_names(nets: list[str]) -> list[str]:
+    """Yosys names a net that it made after a neighbour, and the cells on the way there. This keeps the neighbour."""
+    return list(dict.fromkeys(re.sub(r"_(LUT4|CCU2C|TRELLIS|DP16KD|MULT18X18D).*", "", net) for net in nets))
 
 
 def pack(routed: Routed, device: Device, image: bytes, bitstream: Path) -> None:
+    """Write the bitstream that has `image` in RAM."""
+    config = (routed.folder / "routed.config").read_text()
+    config = replace_contents(config, placeholder(device), image.ljust(device.ram_bytes, b"\0"))
     with TemporaryDirectory(prefix="hashsoc-") as folder:
         work = Path(folder)
-        config = _insert_firmware(routed, device, image, work)
-        run_fpga_tool("ecppack", "--compress", config.name, "--bit", "packed.bit", cwd=work)
-        shutil.copyfile(work / "packed.bit", bitstream)
+        (work / "final.config").write_text(config)
+        run_fpga_tool("ecppack", "--compress", "final.config", "--bit", "final.bit", cwd=work)
+        shutil.copyfile(work / "final.bit", bitstream)

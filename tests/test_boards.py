@@ -57,7 +57,7 @@ def ecp5_flow(tmp_path, monkeypatch):
 
     def reach(fmax_hz=60e6, lut4s=20_000):
         used = {"TRELLIS_COMB": lut4s, "TRELLIS_FF": 8000, "DP16KD": 50}
-        routed = trellis.Routed(tmp_path, Timing(fmax_hz, ["first_net", "other_net", "last_net"]), used)
+        routed = trellis.Routed(tmp_path, Timing(fmax_hz, ["first_net", "other_net", "last_net_LUT4_C_Z[1]"]), used)
         monkeypatch.setattr(trellis, "synthesise", lambda *_: None)
         monkeypatch.setattr(trellis, "count_lut4s", lambda _: lut4s)
         monkeypatch.setattr(trellis, "route", lambda *_: routed)
@@ -164,7 +164,7 @@ def test_missed_timing_names_the_path_and_leaves_no_bitstream(build, ecp5_flow, 
     build("--board ulx3s")
     ecp5_flow(fmax_hz=49.99e6)
     install("openFPGALoader", "touch loaded")
-    with pytest.raises(BuildError, match=r"49\.99 MHz where 50 are needed, on the path from first_net to last_net"):
+    with pytest.raises(BuildError, match=r"49\.99 MHz where 50 are needed, on the path from first_net to last_net "):
         build("--board ulx3s --load")
     assert not Path("build/ulx3s/hashsoc.bit").exists()
     assert not Path("loaded").exists()
