@@ -73,13 +73,24 @@ def _explain(log: Path, ram_bytes: int) -> BuildError:
     return BuildError(f"Zephyr's build failed{summary} (see {log})")
 
 
+def _without_spaces(folder: Path, link: Path) -> Path:
+    """Zephyr's build splits some paths at spaces."""
+    if " " not in str(folder):
+        return folder
+    link.symlink_to(folder)
+    return link
+
+
 def _commands(base: Path, application: Path, work: Path) -> list[list[str | Path]]:
+    base, application = _without_spaces(base, work / "zephyr"), _without_spaces(application, work / "application")
+    # Zephyr would follow a link to a module.
+    module = shutil.copytree(SOURCES, work / "hashsoc") if " " in str(SOURCES.resolve()) else SOURCES
     settings = {
         "BOARD": "hashsoc",
         "HASHSOC_DIR": work / "board",
         "ZEPHYR_BASE": base,
         "Zephyr_DIR": base / "share" / "zephyr-package" / "cmake",
-        "ZEPHYR_MODULES": SOURCES,
+        "ZEPHYR_MODULES": module,
         "ZEPHYR_TOOLCHAIN_VARIANT": "cross-compile",
         "CROSS_COMPILE": require(GCC).with_name(RISCV_PREFIX),
         "Python3_EXECUTABLE": sys.executable,
@@ -112,6 +123,7 @@ def build_zephyr(soc: Description, software: Sequence[Algorithm], application: P
                     raise _explain(log, soc.regions["main_ram"].size)
             shutil.copy(Path(work, "build", "zephyr", "zephyr.elf"), folder)
 
-    inputs = [fingerprint(GCC), str(base), base / "VERSION", repr(board), Path(__file__), *_module_files(software)]
+    inputs: list[str | Path] = [fingerprint(GCC), str(base), base / "VERSION", repr(board), Path(__file__)]
+    inputs += _module_files(software)
     inputs += [item for file in _files_in(application) for item in (str(file.relative_to(application)), file)]
     return cached("zephyr", inputs, build, f"Building the Zephyr firmware ({soc.core_names})") / "zephyr.elf"
