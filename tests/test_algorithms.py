@@ -5,7 +5,7 @@ import random
 import pytest
 
 from hashsoc.gateware.catalog import ALGORITHMS, CORES
-from hashsoc.gateware.names import algorithms_of, select_cores
+from hashsoc.gateware.names import algorithms_of, plain_core, select_cores
 from support.answers import known_answers, one_mebibyte, pattern
 from support.monitor import HW, SW, Type, natively, on_soc
 
@@ -65,14 +65,16 @@ def test_software_under_sanitizers(family):
         check_interleaved_parts(monitor, algorithms, [SW])
 
 
-def check_on_the_soc(cores, every_answer):
+def check_on_the_soc(cores, every_length):
     algorithms = algorithms_of(cores)
     with on_soc(cores) as monitor:
         for algorithm in algorithms:
             answers, block, shortest = known_answers(algorithm), algorithm.block_bytes, algorithm.padding.min_bytes
             edges = {size + step for size in (0, block - shortest, block, 2 * block) for step in (-1, 0, 1, 4)}
             at_edges = {len(answer.message): answer for answer in answers if len(answer.message) in edges}.values()
-            check(monitor, algorithm, HW, answers if every_answer else at_edges)
+            short = {len(answer.message): answer for answer in answers if len(answer.message) <= block + 8}.values()
+            longest = max(answers, key=lambda answer: len(answer.message))
+            check(monitor, algorithm, HW, [*at_edges, *short, longest] if every_length else at_edges)
             check(monitor, algorithm, SW, at_edges)
             # The two engines share no code, so they check each other where no answer is published.
             for size in (3, block - 1, 3 * block + 5):
@@ -84,10 +86,11 @@ def check_on_the_soc(cores, every_answer):
 @pytest.mark.parametrize("names", ["sha256,keccak", "shabal-compact,fugue256,hamsi512,shavite3_256"])
 def test_cores_that_share_a_soc(names):
     """The second has the catalogue's oddities: tiny blocks, a slow state port, a counter and a long trailer."""
-    check_on_the_soc(select_cores(names), every_answer=False)
+    check_on_the_soc(select_cores(names), every_length=False)
 
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("core", CORES, ids=lambda core: core.name)
 def test_each_core_on_a_soc(core):
-    check_on_the_soc([core], every_answer=True)
+    """Every length within a block tries the padder, which is the same for all forms of a core."""
+    check_on_the_soc([core], every_length=core == plain_core(core.algorithms[0]))

@@ -29,7 +29,7 @@ def booted(request):
 @pytest.fixture
 def soc(booted):
     yield booted
-    booted.monitor_free_all()
+    booted.free_all()
 
 
 class Batch:

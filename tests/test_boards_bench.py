@@ -18,6 +18,8 @@ from hashsoc.soc.image import load_image, memory_words
 from support.uart_session import PROMPT
 from support.ulx3s_bench import PRESS_RESET, compile_bench, power_up
 
+pytestmark = pytest.mark.xdist_group("ulx3s-bench")
+
 PAYLOAD = random.Random(1).randbytes(5001)
 ABC = hashlib.sha256(b"abc").hexdigest()
 SHA256, KEY_HASH, SECURITY_COUNTER = 0x10, 0x01, 0x50

@@ -29,7 +29,7 @@ def booted():
 @pytest.fixture
 def soc(booted):
     yield booted
-    booted.monitor_free_all()
+    booted.free_all()
     assert booted.hash(SHA256, HW, b"abc") == hashlib.sha256(b"abc").digest(), "the next hash is wrong"
 
 

@@ -50,6 +50,7 @@ def booted(tmp_path_factory):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.xdist_group("stock-soc")
 class TestAfterSerialBoot:
     def test_self_test_passes(self, booted):
         assert booted[0].command("hash selftest")[-1].endswith(" passed, 0 failed")

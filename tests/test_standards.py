@@ -39,7 +39,7 @@ def booted(request):
 @pytest.fixture
 def api(booted):
     yield booted
-    booted.monitor_free_all()
+    booted.free_all()
 
 
 def random_sizes(algorithm, seed, count):
@@ -153,7 +153,7 @@ def test_published_hmac_records(api, name):
     algorithm = find_algorithm(name)
     for message, tag, secret in answers:
         assert tag_of(api, algorithm, prepare(api, algorithm, secret), message) == tag
-        api.monitor_free_all()
+        api.free_all()
 
 
 def test_verify_finds_a_change_in_any_byte(api):

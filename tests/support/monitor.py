@@ -16,6 +16,7 @@ from support.native import FIRMWARE, build_native
 
 HW, SW = 0, 1
 PATIENCE_SECONDS = 300
+HEAP_BYTES = 512 * 1024  # all that monitor_soc.c has
 ENOTSUP, EBADMSG = 134, 77  # on the SoC; the other numbers are the same everywhere
 
 
@@ -32,6 +33,8 @@ class Monitor:
     def __init__(self, process, soc=None):
         self._process, self._known, self.soc, self.cycles = process, {}, soc, 0
         self.word = "I" if soc else "Q"
+        # On the SoC, where each call costs thousands of cycles, memory is handed out from here.
+        self._heap, self._used = soc and self.call("monitor_allocate", HEAP_BYTES), 0
 
     def _send(self, command, first, size, data=b""):
         rest = memoryview(struct.pack("<cQQ", command, first, size) + data)
@@ -69,9 +72,15 @@ class Monitor:
 
     def allocate(self, size, offset=0):
         """Memory that starts `offset` bytes past a multiple of 8."""
-        address = self.call("monitor_allocate", offset + size)
-        assert address, "the monitor is out of memory"
+        start, self._used = self._used, self._used + (offset + size + 7) // 8 * 8
+        address = self._heap + start if self.soc else self.call("monitor_allocate", offset + size)
+        assert self._used <= HEAP_BYTES if self.soc else address, "the monitor is out of memory"
         return address + offset
+
+    def free_all(self):
+        self._used = 0
+        if not self.soc:
+            self.call("monitor_free_all")
 
     def put(self, data, offset=0):
         address = self.allocate(len(data), offset)
@@ -113,9 +122,8 @@ class Monitor:
         output = self.allocate(size or algorithm.digest_bytes)
         name, extra = ("hashsoc_xof", [size]) if size else ("hashsoc_hash", [])
         assert self.call(name, found, engine, data, len(message), output, *extra) % 2**32 == 0
-        cycles, digest = self.cycles, self.read(output, size or algorithm.digest_bytes)
-        self.monitor_free_all()
-        self.cycles = cycles
+        digest = self.read(output, size or algorithm.digest_bytes)
+        self.free_all()
         return digest
 
 
