@@ -1,0 +1,91 @@
+"""The real flows: bitstreams that close timing, a netlist that still hashes, and Yosys on the vendors' projects."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+
+from hashsoc.boards import trellis
+from hashsoc.boards.design import choose_design
+from hashsoc.boards.project import RAM_FILE, TOP, elaborate
+from hashsoc.host.build import command
+from hashsoc.soc.area import Area
+from hashsoc.soc.cache import cached
+from hashsoc.soc.image import memory_words
+from hashsoc.soc.yosys import fpga_tool_identity, run_fpga_tool
+from hashsoc.soc.zephyr import find_workspace
+from support.netlist import write_netlist
+from support.uart_session import PROMPT
+from support.ulx3s_bench import compile_bench, power_up
+
+pytestmark = pytest.mark.synthesis
+
+
+def build(board, port, folder):
+    command.main(["--board", board, "--os", port, "--output-dir", str(folder)], standalone_mode=False)
+    return json.loads((folder / "summary.json").read_text())
+
+
+def routed_design(design):
+    project = elaborate(design)
+    netlist = trellis.synthesise(project, design.device)
+    return netlist, trellis.route(netlist, project / f"{TOP}.lpf", design.device, seed=1)
+
+
+@pytest.mark.parametrize("board", ["ulx3s", "colorlight-i5", "orangecrab"])
+def test_closes_timing_at_the_clock_that_the_pll_makes(board, tmp_path):
+    summary = build(board, "baremetal", tmp_path)
+    assert summary["fmax_hz"] >= summary["clock_hz"] == 50_000_000
+    _, routed = routed_design(choose_design(board, None, None, 115200))
+    clocks = json.loads((routed.folder / "report.json").read_text())["fmax"].values()
+    assert min(clocks, key=lambda clock: clock["achieved"])["constraint"] == pytest.approx(50, rel=1e-3)
+
+
+@pytest.mark.parametrize("port", ["baremetal", "zephyr"])
+def test_the_netlist_boots_from_the_bitstreams_memory_and_hashes(port, tmp_path):
+    if port == "zephyr" and not find_workspace():
+        pytest.skip("there is no Zephyr workspace")
+    design = choose_design("ulx3s", None, None, 115200)
+    bitstream = build("ulx3s", port, tmp_path / "build")["bitstream"]
+    netlist, routed = routed_design(design)
+    program = compile_bench(write_netlist(netlist, routed.folder / "routed.config", bitstream, tmp_path))
+    with power_up(program, design, tmp_path) as shell:
+        assert port.encode() in shell.until(PROMPT)
+        assert shell.command("hash text sha256 abc") == [hashlib.sha256(b"abc").hexdigest()]
+        assert shell.command("hash text sha3-256 abc") == [hashlib.sha3_256(b"abc").hexdigest()]
+
+
+def synthesise(board, flow):
+    design = choose_design(board, None, None, 115200)
+    project = elaborate(design)
+    script = f"read_verilog -defer VexRiscv_Full.v {TOP}.v; {flow} -top {TOP}; tee -q -o cells.json stat -json"
+
+    def run(folder):
+        shutil.copytree(project, folder, dirs_exist_ok=True)
+        (folder / RAM_FILE).write_text(memory_words(trellis.placeholder(design.device)))
+        run_fpga_tool("yosys", "-q", "-p", script, cwd=folder)
+
+    folder = cached("vendor-netlist", [fpga_tool_identity("yosys"), script, project / f"{TOP}.v"], run)
+    cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
+    print(cells)
+    return cells
+
+
+def test_arty_fits_the_35t():
+    cells = synthesise("arty", "synth_xilinx -flatten -noiopad -noclkbuf -family xc7")
+    assert cells.pop("PLLE2_ADV") == cells.pop("BUFG") == 1
+    area = Area(cells)
+    assert area.luts <= 20_800
+    assert 32 <= area.count("RAMB36E1") + area.count("RAMB18E1") / 2 <= 50
+
+
+def test_tang_nano_fits():
+    cells = synthesise("tang-nano-20k", "synth_gowin -family gw2a -nowidelut")
+
+    def count(*kinds):
+        return sum(number for cell, number in cells.items() if cell.startswith(kinds))
+
+    assert cells["rPLL"] == 1
+    assert count("LUT", "ALU") + 6 * count("RAM16SDP") <= 20_736
+    assert 32 <= count("DP", "SDP", "SP") <= 46
