@@ -34,8 +34,13 @@ def rho_offsets() -> list[int]:
     return offsets
 
 
-def theta(a: Sequence[Value], wire: Callable[[Value], Value]) -> list[Value]:
-    c = [wire(xor(*a[x::5])) for x in range(5)]
+def parities(a: Sequence[Value]) -> list[Value]:
+    return [xor(*a[x::5]) for x in range(5)]
+
+
+def theta(a: Sequence[Value], c: Sequence[Value], wire: Callable[[Value], Value]) -> list[Value]:
+    """`c` is the parities of `a`."""
+    c = [wire(parity) for parity in c]
     d = [wire(c[x - 1] ^ rotl(c[(x + 1) % 5], 1)) for x in range(5)]
     return [wire(a[x + 5 * y] ^ d[x]) for x, y in COORDINATES]
 
@@ -71,15 +76,19 @@ class Keccak(Datapath):
 
         steps = ROUNDS // unroll
         step = Signal(max=steps)
-        lanes = [
-            lane if word is None else self.wire(lane ^ Mux(self.busy, 0, word), name="absorbed")
-            for lane, word in zip_longest(self.state, split(self.block.data, 64))
-        ]
+
+        def absorb(old: Sequence[Value], new: Sequence[Value]) -> list[Value]:
+            return [lane if word is None else lane ^ Mux(self.busy, 0, word) for lane, word in zip_longest(old, new)]
+
+        # With the block's parities summed apart, adding a bit of it shares theta's LUT, and needs none of its own.
+        words = split(self.block.data, 64)
+        lanes, c = absorb(self.state, words), absorb(parities(self.state), parities(words))
         for offset in range(unroll):
             constant = self.select(step, round_constants()[offset::unroll], 64, "round_constant")
-            lanes = iota(chi(pi(rho(theta(lanes, self.wire)))), constant)
+            lanes = iota(chi(pi(rho(theta(lanes, c, self.wire)))), constant)
             if offset < unroll - 1:
                 lanes = [self.wire(lane) for lane in lanes]
+                c = parities(lanes)
 
         self.comb += self.block.ready.eq(~self.busy)
         self.sync += [
