@@ -93,7 +93,9 @@ def test() -> int:
     with TemporaryDirectory() as folder:
         # The package's parts are top-level folders here, and mypy does not follow an editable install's map of them.
         Path(folder, "hashsoc").symlink_to(ROOT)
-        parts = [f"--package=hashsoc.{part}" for part in ("gateware", "soc", "boards", "host", "results", "litex_setup")]
+        parts = [
+            f"--package=hashsoc.{part}" for part in ("gateware", "soc", "boards", "host", "results", "litex_setup")
+        ]
         steps: list[tuple[list[str | Path], str | Path]] = [
             ([BIN / "ruff", "check"], ROOT),
             ([BIN / "ruff", "format", "--check"], ROOT),
