@@ -37,7 +37,7 @@ HALVES_PF = [0xCAF9, 0x639C, 0x0FF0, 0xF9C0]
 
 def alpha(halves: Sequence[int], columns: int) -> list[int]:
     pairs = [pair for row in ALPHA_PATTERN for pair in row.split()[:columns]]
-    return [halves[int(high)] << 16 | halves[int(low)] for high, low in pairs]
+    return [halves[int(pair[0])] << 16 | halves[int(pair[1])] for pair in pairs]
 
 
 def expand(block: Value, wire: Wire) -> list[Value]:
