@@ -1,20 +1,27 @@
-"""Refuses cores that cannot fit: at once from a table of their sizes, and again from the netlist."""
+"""Refuses cores that cannot fit: at once from their published sizes, and again from the netlist."""
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
+from functools import cache
 
 from hashsoc.boards.board import Device
 from hashsoc.gateware.catalog import Core
 from hashsoc.gateware.names import spell_cores
+from hashsoc.results import PUBLISHED
 from hashsoc.soc.tools import BuildError
 
 SOC_LUT4S = 9000  # the CPU, the peripherals, and the engine without its cores
 
 
+@cache
+def _published_lut4s() -> dict[str, int]:
+    rows = json.loads((PUBLISHED / "cores.json").read_text())["results"]
+    return {row["core"]: row["luts"] for row in rows if row["family"] == "ecp5" and row["luts"]}
+
+
 def core_lut4s(core: Core) -> int:
-    """On ECP5, as `hashsoc eval` measures it. A core that the table lacks is left to the check of the netlist."""
-    return json.loads(Path(__file__).with_name("core_luts.json").read_text()).get(core.name, 0) * core.lanes
+    """On ECP5, as `hashsoc eval` measures it. A core with no published size is left to the check of the netlist."""
+    return _published_lut4s().get(core.name, 0) * core.lanes
 
 
 def _advice(cores: Sequence[Core], excess: int) -> str:

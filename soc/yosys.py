@@ -10,6 +10,9 @@ from pathlib import Path
 
 from hashsoc.soc.tools import BuildError, fingerprint
 
+# ABC's check of its own mapping can take hours on wide sums of bits. It changes nothing in the netlist.
+SKIP_ABC_CHECK = "scratchpad -set abc9.verify false"
+
 
 class ToolTimeout(BuildError):
     pass

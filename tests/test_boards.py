@@ -132,9 +132,8 @@ def test_advice_on_what_to_drop(monkeypatch, cores, excess, advice):
         fit.check_fit(chosen, device.lut4s + excess, device)
 
 
-def test_the_table_of_sizes_names_only_cores():
-    table = json.loads(Path(fit.__file__).with_name("core_luts.json").read_text())
-    assert {"sha256", "keccak"} <= set(table) <= {core.name for core in CORES}
+def test_every_core_has_a_published_size():
+    assert [core.name for core in CORES if not fit.core_lut4s(core)] == []
 
 
 def test_a_netlist_that_is_too_large_is_not_routed(build, ecp5_flow):
