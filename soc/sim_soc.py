@@ -9,8 +9,9 @@ from litex.build.io import CRG
 from litex.gen import LiteXModule
 from litex.gen.genlib.misc import WaitTimer
 from litex.soc.cores.uart import RS232PHYRX, RS232PHYTX
-from litex.soc.interconnect import stream
-from migen import ClockDomain, ClockDomainsRenamer, ClockSignal, If, Record, ResetSignal
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.interconnect import stream, wishbone
+from migen import Cat, ClockDomain, ClockDomainsRenamer, ClockSignal, If, Record, ResetSignal, Signal
 
 from hashsoc.gateware.catalog import Core
 from hashsoc.soc.description import describe
@@ -60,6 +61,20 @@ class SwitchedPhy(LiteXModule):
         )
 
 
+class UnsteadyRam(LiteXModule):
+    """Stands for a board's flash or DRAM: the engine reaches it only over the bus, and it adds random wait states."""
+
+    def __init__(self, size: int) -> None:
+        self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+
+        # # #
+
+        self.ram = ram = wishbone.SRAM(size)
+        lfsr = Signal(15, reset=1)
+        self.sync += lfsr.eq(Cat(lfsr[14] ^ lfsr[13], lfsr))
+        self.comb += [bus.connect(ram.bus), If(lfsr[0], ram.bus.stb.eq(0))]
+
+
 def rest_idle_lanes(soc: HashSoC) -> None:
     """Stop the lanes' clock while the engine is idle. They do not change then, but would take most of the host's time.
 
@@ -84,8 +99,8 @@ def elaborate(cores: Sequence[Core], folder: Path) -> None:
         soc = HashSoC(platform, CLOCK_HZ, cores, RAM_BYTES, SwitchedPhy(pads))
         soc.crg = CRG(platform.request("sys_clk"))
         rest_idle_lanes(soc)
-        # Memory that the engine reaches only over the bus, as it reaches a board's flash or DRAM.
-        soc.add_ram("sram", soc.mem_map["sram"], SRAM_BYTES)
+        soc.sram = UnsteadyRam(SRAM_BYTES)
+        soc.bus.add_slave("sram", soc.sram.bus, SoCRegion(soc.mem_map["sram"], SRAM_BYTES, mode="rwx"))
         # Firmware takes a full FIFO for lost input.
         soc.comb += pads.in_ready.eq(soc.uart.rx_fifo.level < UART_RX_BYTES // 2)
         soc.finalize()
