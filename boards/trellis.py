@@ -19,10 +19,10 @@ from hashsoc.boards.stages import stage
 from hashsoc.soc.area import Area
 from hashsoc.soc.cache import cached
 from hashsoc.soc.image import memory_words
-from hashsoc.soc.yosys import SKIP_ABC_CHECK, Timing, fpga_tool_identity, read_timing, run_fpga_tool
+from hashsoc.soc.yosys import QUICK_ABC, Timing, fpga_tool_identity, read_timing, run_fpga_tool
 
 SYNTHESIS = (
-    SKIP_ABC_CHECK,
+    QUICK_ABC,
     f"hierarchy -top {TOP}",
     # The CPU's small memories would take four block RAMs, which on a 25F is 8 KiB of firmware.
     'setattr -set ram_style "distributed" m:RegFilePlugin_regFile m:ways_0_tags',

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hashsoc.soc.cache import cached
 from hashsoc.soc.tools import BuildError
-from hashsoc.soc.yosys import SKIP_ABC_CHECK, fpga_tool_identity, run_fpga_tool
+from hashsoc.soc.yosys import QUICK_ABC, fpga_tool_identity, run_fpga_tool
 
 XILINX = "synth_xilinx -flatten -nobram -nodsp -noiopad -noclkbuf"
 FOR_AREA = "scratchpad -set abc9.D 30000"  # with a loose goal for the delay, in ps, ABC spends no LUTs on it
@@ -59,7 +59,7 @@ class Area:
 def synthesise(verilog: Path, top: str, family: str, timeout: float | None = None) -> Path:
     """The cached folder with `netlist.json` and `cells.json`."""
     outputs = "tee -q -o cells.json stat -json; write_json netlist.json"
-    script = f"{SKIP_ABC_CHECK}; {FAMILIES[family]} -top {top}; {outputs}"
+    script = f"{QUICK_ABC}; {FAMILIES[family]} -top {top}; {outputs}"
 
     def build(folder: Path) -> None:
         for file in (verilog, *verilog.parent.glob("*.init")):

@@ -10,7 +10,7 @@ from hashsoc.gateware.catalog import Core
 
 PACKAGES = {"boards", "gateware", "gateware.cores", "soc"}
 # The catalogue's part in a design is the entries of its cores, and the rest are only tools.
-NO_EFFECT = {"gateware.catalog", "soc.cache", "soc.tools"}
+NO_EFFECT = {"gateware.catalog", "boards.fit", "soc.cache", "soc.tools"}
 
 
 def _file(module: str) -> Path:

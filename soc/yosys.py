@@ -10,8 +10,8 @@ from pathlib import Path
 
 from hashsoc.soc.tools import BuildError, fingerprint
 
-# ABC's check of its own mapping can take hours on wide sums of bits. It changes nothing in the netlist.
-SKIP_ABC_CHECK = "scratchpad -set abc9.verify false"
+# Without ABC's check of its own mapping, and its resynthesis (&mfs), which can outlast all else on many S-boxes.
+QUICK_ABC = "scratchpad -set abc9.verify false; scratchpad -set abc9.nomfs true"
 
 
 class ToolTimeout(BuildError):
