@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from statistics import StatisticsError, correlation, geometric_mean
 
+from hashsoc.gateware.catalog import CORES
 from hashsoc.gateware.names import find_algorithm
 from hashsoc.host.results_file import Row
 
@@ -54,6 +55,13 @@ def _compared(rows: Sequence[Row], others: Sequence[Row]) -> Merit:
     return Merit(*(mean(each.name) for each in fields(Merit)))
 
 
+def _form_at_256_bits(name: str) -> str:
+    """By its options, not its name: a family's plain form may differ between the two sizes."""
+    options = next((core.options for core in CORES if core.name == name), None)
+    family = name.partition("-")[0].replace("512", "256")
+    return next((core.name for core in CORES if (core.name.partition("-")[0], core.options) == (family, options)), name)
+
+
 def standings(rows: Sequence[Row]) -> list[Standing]:
     groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in rows:
@@ -61,9 +69,7 @@ def standings(rows: Sequence[Row]) -> list[Standing]:
 
     def standing(core: str, algorithm: str) -> Standing:
         own, baseline = groups[core, algorithm], BASELINES.get(find_algorithm(algorithm).digest_bytes, "")
-        narrow = (
-            groups.get((core.replace("512", "256"), algorithm.replace("512", "256"))) if "512" in algorithm else None
-        )
+        narrow = "512" in algorithm and groups.get((_form_at_256_bits(core), algorithm.replace("512", "256")))
         normalised = _compared(own, groups.get((baseline, baseline), []))
         return Standing(core, algorithm, normalised, _compared(own, narrow) if narrow else None)
 

@@ -58,6 +58,12 @@ def test_rank_correlation():
     assert rank_correlation([(1, 5), (2, 5), (3, 5)]) is None
 
 
+def test_a_512_bit_core_is_compared_with_the_same_form():
+    areas = {"groestl256": 200, "groestl256-shared": 100, "groestl512": 300}
+    rows = [Row(core, f"groestl-{core[7:10]}", "ecp5", luts=luts) for core, luts in areas.items()]
+    assert standings(rows)[-1].to_256.area == pytest.approx(3)
+
+
 def test_adding_to_a_file_loses_no_figure():
     old = replace(row("jh", "jh-256", "ecp5", 2000, 42, 70), cells={"LUT4": 2000}, clock_source="routed")
 
