@@ -96,9 +96,11 @@ def as_document(platforms: Sequence[Platform], results: Sequence[Result], method
 def _print_csv(platform: Platform, results: Sequence[Result]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow([*(field.name for field in fields(Result)), "target", "os", "clock_hz"])
+    # A spreadsheet would take such a label for a formula.
+    labels = ["'" * label.startswith(tuple("=+-@")) + label for label in (platform.target, platform.os)]
     for result in results:
         cells = (json.dumps(cell) if isinstance(cell, bool) else cell for cell in asdict(result).values())
-        writer.writerow([*cells, platform.target, platform.os, platform.clock_hz])
+        writer.writerow([*cells, *labels, platform.clock_hz])
 
 
 @click.command("bench")

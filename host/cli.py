@@ -11,6 +11,7 @@ from typing import NoReturn
 import click
 
 from hashsoc.gateware.names import SelectionError
+from hashsoc.host.terminal import inert
 from hashsoc.soc.tools import BuildError
 
 FAILURE, WRONG_USAGE = 1, 2
@@ -40,7 +41,7 @@ class Messages(logging.Handler):
     """Looks standard error up for each message, because a progress bar replaces it while it is shown."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        print(inert(record.getMessage()), file=sys.stderr, flush=True)
 
 
 class Signalled(BaseException):
@@ -59,7 +60,7 @@ def _die_of(number: int) -> NoReturn:
 
 
 def _fail(message: object, status: int) -> NoReturn:
-    print(f"error: {message}", file=sys.stderr)
+    print(inert(f"error: {message}"), file=sys.stderr)
     sys.exit(status)
 
 

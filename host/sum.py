@@ -14,6 +14,7 @@ from hashsoc.host import options
 from hashsoc.host.checksums import Entry, ListReader, format_entry, tag_of
 from hashsoc.host.hasher import Hasher, digest_sizes, has_hmac
 from hashsoc.host.target import Target
+from hashsoc.host.terminal import echo_exactly
 from hashsoc.host.verify import Verifier, complain
 
 log = logging.getLogger("hashsoc")
@@ -119,7 +120,7 @@ def command(
                 complain(file, error)
                 passed = False
             else:
-                click.echo(format_entry(entry, full_tag if tagged else None, mode == "binary", zero), nl=False)
+                echo_exactly(format_entry(entry, full_tag if tagged else None, mode == "binary", zero))
         if verbosity != "quiet" and (report := hasher.report()):
             log.info(report)
     raise SystemExit(not passed)

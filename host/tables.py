@@ -7,6 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from hashsoc.host.terminal import inert
+
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
     """The columns after the first `text_columns` hold numbers. No cell is cut to fit a narrow terminal."""
@@ -14,5 +16,5 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_col
     for index, heading in enumerate(headings):
         table.add_column(heading, justify="left" if index < text_columns else "right")
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(inert(cell)) for cell in row))
     Console(width=1000).print(table)

@@ -6,10 +6,9 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 
-import click
-
 from hashsoc.host.checksums import Entry, ListReader, format_verdict, locate, printable
 from hashsoc.host.hasher import Hasher, open_input
+from hashsoc.host.terminal import echo_exactly
 
 OK, MISMATCH, UNREADABLE, MISSING, MALFORMED = "OK", "FAILED", "FAILED open or read", "missing", "malformed"
 WARNINGS = {  # for one, and for several
@@ -54,7 +53,7 @@ class Verifier:
                     continue
                 tally[verdict := self._judge(entry)] += 1
                 if verdict != MISSING and self.verbosity != "status" and (verdict, self.verbosity) != (OK, "quiet"):
-                    click.echo(format_verdict(entry.name, verdict), nl=False)
+                    echo_exactly(format_verdict(entry.name, verdict))
         return tally
 
     def check(self, name: bytes) -> bool:
