@@ -30,7 +30,7 @@ class Firmware:
 
 @dataclass(kw_only=True)
 class Summary:
-    """Public, as `summary.json`. What the build did not reach, or the toolchain does not report, is null."""
+    """The keys of `summary.json`. What the build did not reach, or the toolchain does not report, is null."""
 
     format_version: int = 1
     board: str

@@ -31,6 +31,7 @@ class Aligner(Logic):
         # # #
 
         held, fill = Signal(64, reset_less=True), Signal(4)
+        self.held, self.fill = held, fill  # for the proof's invariant
         rotated = rotate_bytes(self, sink.data, self.wire(fill - sink.offset, 3))
         pairs = enumerate(zip(split(held, 8), split(rotated, 8), strict=True))
         merged = self.wire(Cat(*(Mux(fill > place, old, new) for place, (old, new) in pairs)), name="merged")

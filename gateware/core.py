@@ -28,7 +28,7 @@ def build_datapath(core: Core) -> Datapath:
 
 
 class HashCore(Logic):
-    """A core of the catalogue as a LiteX stream component: padded messages in, digests out.
+    """Public. A core of the catalogue as a LiteX stream component: padded messages in, digests out.
 
     Both streams carry 64-bit words, first byte lowest, and either side may stall at any time. The next message may
     enter while the digest of this one is computed or read.

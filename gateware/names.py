@@ -11,7 +11,7 @@ MAX_LANES = 8
 
 
 class SelectionError(ValueError):
-    """A name is not in the catalogue, or a list of cores cannot be built."""
+    """Public. A name is not in the catalogue, or a list of cores cannot be built."""
 
 
 def _key(name: str) -> str:
@@ -34,7 +34,7 @@ def find_algorithm(name: str) -> Algorithm:
 
 
 def select_algorithms(names: str) -> tuple[Algorithm, ...]:
-    """The algorithms of a comma-separated list, or `all`."""
+    """Public. The algorithms of a comma-separated list, or `all`."""
     if _key(names) == "all":
         return ALGORITHMS
     return tuple(dict.fromkeys(find_algorithm(name) for name in names.split(",")))
@@ -51,7 +51,7 @@ def cores_for(algorithms: Iterable[Algorithm]) -> tuple[Core, ...]:
 
 
 def find_core(name: str) -> Core:
-    """A core by its name or by an algorithm's. A suffix such as `x4` asks for lanes."""
+    """Public. A core by its name or by an algorithm's. A suffix such as `x4` asks for lanes."""
     known = {algorithm.name: plain_core(algorithm) for algorithm in ALGORITHMS} | {core.name: core for core in CORES}
     with_lanes = re.fullmatch(r"(.+)x(\d{1,9})", _key(name))
     key, lanes = (with_lanes[1], int(with_lanes[2])) if with_lanes else (_key(name), 1)

@@ -23,7 +23,7 @@ DEBIAN_PACKAGES = {
 
 
 class BuildError(Exception):
-    """A tool is missing or has failed. The message is for the user."""
+    """Public. A tool is missing or has failed. The message is for the user."""
 
 
 def require(tool: str) -> Path:

@@ -1,0 +1,82 @@
+"""What docs/compatibility.md promises. A line may be added to public_surface.txt, but never changed or removed."""
+
+import inspect
+import pkgutil
+import re
+from dataclasses import fields
+from importlib import import_module
+from pathlib import Path
+
+from hashsoc.boards import BOARD_NAMES
+from hashsoc.boards.build import Summary
+from hashsoc.firmware import SOURCES
+from hashsoc.gateware.catalog import ALGORITHMS, CORES, DEFAULT_CORES
+from hashsoc.gateware.core import SINK_LAYOUT
+from hashsoc.gateware.engine import HashEngine
+from hashsoc.gateware.job import JOB_LAYOUT, Error
+from hashsoc.host.benchmark import Result
+from hashsoc.host.cli import COMMANDS
+from hashsoc.host.metrics import Merit, Standing
+from hashsoc.host.report import render
+from hashsoc.host.results_file import Benchmark, Evaluation, Row, VendorFigures, load
+
+HERE = Path(__file__).parent
+
+
+def python_names():
+    for package in ("gateware", "soc", "boards", "host"):
+        for found in pkgutil.iter_modules([HERE.parent / package], f"hashsoc.{package}."):
+            for name, value in vars(import_module(found.name)).items():
+                if getattr(value, "__module__", None) == found.name and (value.__doc__ or "").startswith("Public."):
+                    is_error = inspect.isclass(value) and issubclass(value, Exception)
+                    parameters = () if is_error else inspect.signature(value).parameters.values()
+                    spelled = (each.name + "=" * (each.default is not each.empty) for each in parameters)
+                    yield f"python {found.name}.{name}({', '.join(spelled)})"
+
+
+def c_names():
+    for header in ("lib/include/hashsoc/hashsoc.h", "zephyr/include/hashsoc/async.h"):
+        for declaration in re.findall(r"^\w[^;{}]* \*?hashsoc_\w+\([^;]*", (SOURCES / header).read_text(), re.M):
+            yield f"c {' '.join(declaration.split())}"
+    yield from (f"kconfig {name}" for name in re.findall(r"config (\w+)", (SOURCES / "zephyr/Kconfig").read_text()))
+
+
+def commands():
+    for name in COMMANDS:
+        yield f"command {name}"
+        for parameter in import_module(f"hashsoc.host.{name}").command.params:
+            yield from (f"command {name} {flag}" for flag in parameter.opts if flag.startswith("-"))
+    for name, usage in re.findall(r'\{"(\w+)", "([^:]*):', (SOURCES / "lib/shell/commands.c").read_text()):
+        yield f"shell {name} {usage}"
+
+
+def data():
+    yield from (f"algorithm {each.id} {each.name}" for each in ALGORITHMS)
+    yield from (f"core {core.name}" for core in CORES)
+    yield from (f"board {name}" for name in BOARD_NAMES)
+    for kind in (Benchmark, Result, Evaluation, Row, Merit, Standing, VendorFigures, Summary):
+        yield from (f"key {kind.__name__}.{each.name}" for each in fields(kind))
+
+
+def hardware():
+    registers = HashEngine(DEFAULT_CORES).get_csrs(sort=True)
+    yield from (f"register {4 * place:#04x} {each.name}" for place, each in enumerate(registers))
+    yield from (f"error {each.value} {each.name}" for each in Error)
+    yield f"job {' '.join(f'{name}:{width}' for name, width in JOB_LAYOUT)}"
+    yield f"sink {' '.join(f'{name}:{width}' for name, width in SINK_LAYOUT)}"
+
+
+def surface():
+    return [*python_names(), *c_names(), *commands(), *data(), *hardware()]
+
+
+def test_the_surface_is_the_pinned_one():
+    assert sorted(surface()) == sorted((HERE / "public_surface.txt").read_text().splitlines())
+
+
+def test_results_of_format_1_still_open():
+    benchmark = load(HERE / "stored" / "bench-1.json", Benchmark)
+    evaluation = load(HERE / "stored" / "eval-1.json", Evaluation)
+    page = render(benchmark, evaluation, published=False)
+    assert f'data-value="{benchmark.results[0].sw_cycles}"' in page
+    assert f'data-value="{evaluation.results[0].luts}"' in page
