@@ -1,0 +1,88 @@
+"""Rewrites the docs' generated tables, from the gateware and the published results: python docs/generate.py"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from litex.soc.interconnect.csr import CSRStatus, CSRStorage
+
+from hashsoc.gateware.catalog import DEFAULT_CORES
+from hashsoc.gateware.engine import HashEngine
+from hashsoc.gateware.job import ERROR_CAUSES
+from hashsoc.host import comparison, plots
+from hashsoc.host.comparison import Table
+from hashsoc.host.results_file import Benchmark, Evaluation, load
+from hashsoc.results import PUBLISHED
+
+DOCS = Path(__file__).parent
+STANDARDS = ("sha256", "sha512", "sha3-256", "shake128", "blake2s", "blake2b")
+GENERATED = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
+
+
+def register_tables() -> Iterator[tuple[str, Table]]:
+    registers = HashEngine(DEFAULT_CORES).get_csrs(sort=True)
+    event = {"ev_status": "Always 0.", "ev_pending": "Bit 0: the engine has become idle. Write 1 to clear it."}
+    event["ev_enable"] = "Bit 0: let that raise the interrupt."
+    access = {CSRStatus: "read", CSRStorage: "read, write"}
+    rows = [
+        (
+            f"0x{4 * place:02x}",
+            f"`{each.name}`",
+            "read, write" if each.name == "ev_pending" else access.get(type(each), "write"),
+            event.get(each.name) or each.description or "See below.",
+        )
+        for place, each in enumerate(registers)
+    ]
+    yield "registers", Table(("offset", "register", "access", "meaning"), rows)
+    for name in ("control", "status"):
+        fields = next(each for each in registers if each.name == name).fields.fields
+        bits = [f"{each.offset + each.size - 1}:" * (each.size > 1) + str(each.offset) for each in fields]
+        lines = [(place, f"`{each.name}`", each.description) for place, each in zip(bits, fields, strict=True)]
+        yield name, Table(("bits", "field", "meaning"), lines)
+    yield (
+        "errors",
+        Table(("code", "name", "cause"), [(str(e.value), e.name, cause) for e, cause in ERROR_CAUSES.items()]),
+    )
+
+
+def result_tables() -> Iterator[tuple[str, Table]]:
+    rows = load(PUBLISHED / "cores.json", Evaluation).results
+    warm, cold = (load(PUBLISHED / name, Benchmark).results for name in ("speed.json", "speed-cold.json"))
+    yield "speeds", comparison.speeds(warm)
+    headings, lines, _ = comparison.speeds([each for each in warm if each.algorithm in STANDARDS])
+    yield "headline", Table(headings[:-1], [line[:-1] for line in lines])
+    yield "cores", comparison.cores(rows)
+    yield "studies", comparison.beside_luts(rows)
+    by_size = {(each.algorithm, each.bytes): each for each in warm}
+    lines = [
+        (each.algorithm, each.bytes, w.hw_cycles, w.sw_cycles, w.speedup, each.hw_cycles, each.sw_cycles, each.speedup)
+        for each in cold
+        if (w := by_size.get((each.algorithm, each.bytes)))
+    ]
+    headings = ("algorithm", "bytes", "hw cycles", "sw cycles", "speed-up", "cold: hw", "sw", "speed-up")
+    yield "sizes", Table(headings, lines)
+
+
+def markdown(table: Table) -> str:
+    rule = [
+        "--:" if any(isinstance(cell, int | float) for cell in column) else "---"
+        for column in zip(*table.rows, strict=True)
+    ]
+    lines = [table.headings, rule, *(map(comparison.shown, row) for row in table.rows)]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def pages() -> dict[Path, str]:
+    """Each page as it should be."""
+    tables = dict([*register_tables(), *result_tables()])
+    return {
+        page: GENERATED.sub(lambda found: found[1] + markdown(tables[found[2]]), page.read_text(encoding="utf-8"))
+        for page in (DOCS.parent / "README.md", *DOCS.glob("*.md"))
+    }
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8")
+    results = [each for each in load(PUBLISHED / "speed.json", Benchmark).results if each.algorithm in STANDARDS]
+    (DOCS / "speed-up.svg").write_bytes(plots.speedup(results))
