@@ -76,11 +76,12 @@ def serial_boot(session, image, address):
         frame = litex_term.SFLFrame()
         frame.cmd, frame.payload = command, payload
         session.send(frame.encode())
-        session.until(litex_term.sfl_ack_success)
+        answers = (litex_term.sfl_ack_success, litex_term.sfl_ack_crcerror, litex_term.sfl_ack_error)
+        assert session.until(*answers) == litex_term.sfl_ack_success
 
     greeting = session.until(litex_term.sfl_magic_req)
     session.send(litex_term.sfl_magic_ack)
-    step = litex_term.sfl_payload_length - 4
+    step = 64  # bytes take no time here, so a frame must fit the BIOS's receive buffer
     for start in range(0, len(image), step):
         send_frame(litex_term.sfl_cmd_load, (address + start).to_bytes(4, "big") + image[start : start + step])
     send_frame(litex_term.sfl_cmd_jump, address.to_bytes(4, "big"))
