@@ -25,7 +25,7 @@ class Table(NamedTuple):
 def shown(cell: Cell) -> str:
     if cell is None or isinstance(cell, str):
         return cell or "-"
-    return f"{cell:,.0f}" if isinstance(cell, int) or cell >= 1000 else f"{cell:.1f}" if cell >= 10 else f"{cell:.2f}"
+    return f"{cell:,.0f}" if isinstance(cell, int) or cell >= 100 else f"{cell:.1f}" if cell >= 10 else f"{cell:.2f}"
 
 
 def _study(name: str) -> list[dict[str, str]]:
