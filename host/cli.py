@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from importlib import import_module
 from types import FrameType
 from typing import NoReturn
@@ -68,6 +69,7 @@ def main() -> NoReturn:
     log.addHandler(Messages())
     log.setLevel(logging.INFO)
     log.propagate = False  # LiteX gives the root logger a handler of its own
+    warnings.simplefilter("ignore", SyntaxWarning)  # LiteX has some, which show where it was installed uncompiled
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _unwind)

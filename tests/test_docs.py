@@ -32,7 +32,7 @@ def script_of(page):
 
 
 @pytest.mark.synthesis
-@pytest.mark.parametrize("page", filter(script_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
 def test_commands_work(page, tmp_path):
     if page.name == "zephyr.md" and not find_workspace():
         pytest.skip("there is no Zephyr workspace")

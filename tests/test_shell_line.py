@@ -29,8 +29,9 @@ def test_forty_pasted_commands(system):
 
 @pytest.mark.parametrize("baud", [None, pytest.param(BAUD, marks=pytest.mark.exhaustive)])
 def test_a_flood_with_no_line_end(system, baud):
+    outrun = baud and system == "zephyr"  # its line editor is slower than 1 Mbaud
     with connect(system, baud) as soc:
-        assert errors(soc.type("x" * 65536)) == ["error: the line is longer than 1024 bytes"]
+        assert errors(soc.type("x" * 65536)) == [LOST if outrun else "error: the line is longer than 1024 bytes"]
         assert soc.run("hash text sha256 abc") == [sha256("abc")]
 
 
