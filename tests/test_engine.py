@@ -100,6 +100,7 @@ def test_a_short_digest_shows_nothing_of_the_state(soc, engine):
         (SHA256, {"gather": 1, "source": UNMAPPED, "length": 1}, Error.TIMEOUT),
         (SHA256, {"begins": 0, "state": UNMAPPED}, Error.TIMEOUT),
         (SHA256, {"output": UNMAPPED}, Error.TIMEOUT),
+        (SHA256, {"output": UNMAPPED, "output_bytes": 8}, Error.TIMEOUT),  # the only write is the last
     ],
 )
 def test_a_bad_job_is_named_and_gives_nothing(engine, algorithm, fields, error):
@@ -134,6 +135,12 @@ def test_abort_at_each_cycle(soc, engine, algorithm, over_the_bus):
         if outcomes[-3:] == [Error.NONE] * 3:
             break
     assert outcomes.count(Error.ABORTED) > 30 and set(outcomes) == {Error.ABORTED, Error.NONE}
+
+
+def test_abort_drops_a_result_that_was_never_read(soc, engine):
+    assert engine.run(SHA256, source=soc.put(b"abc"), length=3) == Error.NONE
+    engine["abort"] = 1
+    assert engine.result(32) == bytes(32)
 
 
 def test_a_start_while_busy_drops_both_jobs(engine, soc):

@@ -153,6 +153,18 @@ def test_a_failed_transfer_gives_no_digest(board, cause):
     assert cause in the_error(sum_on(board()))
 
 
+def test_a_file_that_shrinks_gives_no_digest():
+    class Meddling(MockBoard):
+        def recv(self, *_):
+            self.write(b"C")
+            self.block()
+            os.truncate("a", 100)
+            self.write(b"C")
+
+    Path("a").write_bytes(bytes(2**21))  # a smaller one is copied first
+    assert "File shrank" in the_error(sum_on(Meddling(), env={"HASHSOC_TIMEOUT": "2"}))
+
+
 def test_a_board_that_falls_silent():
     assert "has been silent for 3.6 s" in the_error(sum_on(Hung(), env={"HASHSOC_TIMEOUT": "0.3"}))
 

@@ -31,8 +31,8 @@ def test_a_files_name_on_a_terminal(tmp_path):
 
 
 def test_a_label_in_a_table(capsys):
-    print_table(["tool"], [[f"[red]{CLEAR}"]])
-    assert "[red]\\x1b[2J" in capsys.readouterr().out
+    print_table(["tool"], [[f"[red]{CLEAR}\x9b2J"]])  # the second is the same command in 8 bits
+    assert "[red]\\x1b[2J\\x9b2J" in capsys.readouterr().out
 
 
 def test_a_path_in_an_error(tmp_path):
