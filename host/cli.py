@@ -1,10 +1,12 @@
 """The entry point: finds the subcommand, shows progress, and turns failures into one line and an exit status."""
 
+import locale
 import logging
 import os
 import signal
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from types import FrameType
 from typing import NoReturn
@@ -66,6 +68,8 @@ def _fail(message: object, status: int) -> NoReturn:
 
 
 def main() -> NoReturn:
+    with suppress(locale.Error):  # LiteX's Verilog is not ASCII, and it writes files in the locale's encoding
+        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     log.addHandler(Messages())
     log.setLevel(logging.INFO)
     log.propagate = False  # LiteX gives the root logger a handler of its own

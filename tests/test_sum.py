@@ -49,6 +49,12 @@ def test_the_report_names_the_os_and_parts_hashing_from_transfer():
     )
 
 
+def test_an_ascii_locale():
+    Path("é").write_bytes(b"abc")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert output_of("sum", *BAREMETAL, "é", env=ascii_only) == f"{hashlib.sha256(b'abc').hexdigest()}  é\n"
+
+
 def test_shake_has_any_length_and_its_lists_say_which():
     line = output_of("sum", *BAREMETAL, "-a", "SHAKE-128", "--length", "300", "--tag", "a")
     assert line == f"SHAKE128-2400 (a) = {hashlib.shake_128(b'abc').hexdigest(300)}\n"
