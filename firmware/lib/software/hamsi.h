@@ -130,7 +130,9 @@ INLINE void hamsi_round(uint32_t s[4][COLUMNS], const uint32_t alpha[4][8], uint
 static __attribute__((noinline)) void compress(volatile hashsoc_word *hash, const hashsoc_word *block, size_t size,
 					       const struct permutation *permutation)
 {
-	for (; size; size -= COLUMNS, block += COLUMNS / 4) {
+	const uint32_t rounds = permutation->rounds;
+
+	for (const hashsoc_word *const end = block + size / 4; block != end; block += COLUMNS / 4) {
 		uint32_t m[WORDS], s[4][COLUMNS], counter = 0;
 
 		expand(m, block);
@@ -142,7 +144,7 @@ static __attribute__((noinline)) void compress(volatile hashsoc_word *hash, cons
 		}
 		do
 			hamsi_round(s, permutation->alpha, counter);
-		while (++counter != permutation->rounds);
+		while (++counter != rounds);
 		EACH(group, WORDS / 4) {
 			uint32_t old[4];
 
