@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from typing import NamedTuple
 
+from hashsoc.gateware.catalog import CORES
 from hashsoc.gateware.names import find_algorithm
 from hashsoc.host.benchmark import Result, slopes
 from hashsoc.host.metrics import merit, rank_correlation, ratio, standings
@@ -65,7 +66,9 @@ def cores(rows: Sequence[Row]) -> Table:
         return [first.core, first.cycles_per_block, first.fixed_cycles, *areas, _clock(by_family.get("ecp5"))]
 
     headings = ("core", "cycles a block", "fixed cycles", *(f"{family} LUTs" for family in families), "ecp5 MHz")
-    return Table(headings, [line(row) for row in {row.core: row for row in reversed(own)}.values()][::-1])
+    firsts = {row.core: row for row in reversed(own)}
+    places = {core.name: place for place, core in enumerate(CORES)}
+    return Table(headings, [line(firsts[name]) for name in sorted(firsts, key=lambda n: places.get(n, len(places)))])
 
 
 def imported(rows: Sequence[Row]) -> Table:

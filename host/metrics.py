@@ -56,10 +56,11 @@ def _compared(rows: Sequence[Row], others: Sequence[Row]) -> Merit:
 
 
 def _form_at_256_bits(name: str) -> str:
-    """By its options, not its name: a family's plain form may differ between the two sizes."""
-    options = next((core.options for core in CORES if core.name == name), None)
+    """By its design, not its name: a family's plain form may differ between the two sizes."""
+    designs = {core.name: (core.datapath, core.options) for core in CORES}
     family = name.partition("-")[0].replace("512", "256")
-    return next((core.name for core in CORES if (core.name.partition("-")[0], core.options) == (family, options)), name)
+    alike = (other for other in designs if other.partition("-")[0] == family and designs[other] == designs.get(name))
+    return next(alike, name)
 
 
 def standings(rows: Sequence[Row]) -> list[Standing]:

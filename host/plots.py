@@ -67,7 +67,7 @@ def speedup(results: Iterable[Result], kind: str = "svg") -> bytes:
 
 @matplotlib.rc_context(STYLE)
 def scatter(points: Sequence[Point], x_label: str, y_label: str) -> bytes:
-    axes = _axes(x_label, y_label, height=5.6)
+    axes = _axes(x_label, y_label, height=9)
     axes.scatter([point.x for point in points], [point.y for point in points], s=16)
     for point in points:
         axes.annotate(point.label, (point.x, point.y), xytext=(4, 2), textcoords="offset points", fontsize=8)

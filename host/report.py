@@ -31,8 +31,14 @@ def _plots(benchmark: Benchmark | None, rows: Sequence[Row]) -> dict[str, str]:
         drawn["speedup"] = plots.speedup(benchmark.results)
         drawn["cycles"] = plots.against_size(benchmark.results, lambda each: each.hw_cycles, "hardware cycles", "svg")
     ecp5 = [(_label(row), merit(row)) for row in comparison.distinct(rows) if row.family == "ecp5"]
-    if points := [plots.Point(label, m.area, m.throughput) for label, m in ecp5 if m.area and m.throughput]:
-        drawn["throughput"] = plots.scatter(points, "area, LUT4s", "throughput, Mbit/s")
+    points: dict[tuple[float, float], plots.Point] = {}
+    for label, m in ecp5:
+        if m.area and m.throughput:
+            place = m.area, m.throughput
+            # A core with one block size has one point, whatever the digest's size.
+            points[place] = plots.Point(label.partition(" (")[0] if place in points else label, *place)
+    if points:
+        drawn["throughput"] = plots.scatter(list(points.values()), "area, LUT4s", "throughput, Mbit/s")
     if times := [plots.Point(label, m.empty_time, m.short_time) for label, m in ecp5 if m.empty_time and m.short_time]:
         drawn["latency"] = plots.paired_bars(times, ("empty message", "100 bytes"), "microseconds")
     return {name: f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for name, svg in drawn.items()}

@@ -64,6 +64,12 @@ def test_a_512_bit_core_is_compared_with_the_same_form():
     assert standings(rows)[-1].to_256.area == pytest.approx(3)
 
 
+def test_a_form_with_its_own_datapath_is_compared_with_itself():
+    areas = {"shabal": 400, "shabal-compact": 100}
+    rows = [Row(core, f"shabal-{size}", "ecp5", luts=luts) for core, luts in areas.items() for size in (256, 512)]
+    assert standings(rows)[-1].to_256.area == pytest.approx(1)
+
+
 def test_adding_to_a_file_loses_no_figure():
     old = replace(row("jh", "jh-256", "ecp5", 2000, 42, 70), cells={"LUT4": 2000}, clock_source="routed")
 
