@@ -44,7 +44,8 @@ def started(*arguments, env=None, **streams):
     """In a process group of its own, as a job is under a shell."""
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
     environment = os.environ | (env or {})
-    with subprocess.Popen([*COMMAND, *arguments], env=environment, process_group=0, bufsize=0, **streams) as job:
+    command = ["env", "--default-signal=INT", *COMMAND, *arguments]  # tests in the background inherit it as ignored
+    with subprocess.Popen(command, env=environment, process_group=0, bufsize=0, **streams) as job:
         try:
             yield job
         finally:
