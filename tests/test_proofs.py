@@ -52,9 +52,13 @@ def answer_in_order(proof, client):
     return waiting.source
 
 
+def byte_addresses(word_address):
+    return [Cat(Constant(place, 3), word_address) for place in range(8)]
+
+
 def bytes_of(request):
     """Whether each byte of a request is in its mask, and its address."""
-    return [(request.mask[place], Cat(Constant(place, 3), request.address)) for place in range(8)]
+    return zip(split(request.mask, 1), byte_addresses(request.address), strict=True)
 
 
 def test_aligner(tmp_path):
@@ -122,7 +126,7 @@ def test_reader(gather, begins, tmp_path, monkeypatch):
     ]
     asked = answer_in_order(proof, dma.memory)
     entries = [Cat(proof.wire(address, 32), proof.wire(size, 32)) for address, size in (first, second)]
-    own_addresses = Cat(*(Cat(Constant(place, 3), asked.address[:5]) for place in range(8)))
+    own_addresses = Cat(*byte_addresses(asked.address[:5]))
     in_table = asked.address[1:] == table // 16
     proof.comb += dma.memory.data.eq(Mux(in_table, Mux(asked.address[0], entries[1], entries[0]), own_addresses))
 
@@ -152,7 +156,7 @@ def test_writer(tmp_path):
         order.output_bytes.eq(size),
         core.source.valid.eq(proof.free()),
         core.source.last.eq(~core.more),
-        core.source.data.eq(Cat(*(Cat(Constant(place, 3), word) for place in range(8)))),
+        core.source.data.eq(Cat(*byte_addresses(word))),
     ]
     proof.assume(size != 0)
     answer_in_order(proof, writer.memory)

@@ -53,11 +53,14 @@ class Proof(Logic):
         waiting = self.previous(endpoint.valid & ~endpoint.ready)
         self.comb += offered.eq(Mux(waiting, self.previous(offered), self.free(len(offered))))
 
+    def _implies(self, when, fact):
+        return self.wire(~self.wire(when, 1) | self.wire(fact, 1), 1)
+
     def assume(self, fact, when=1):
-        self.assumptions.append(self.wire(~self.wire(when, 1) | self.wire(fact, 1), 1))
+        self.assumptions.append(self._implies(when, fact))
 
     def claim(self, fact, when=1):
-        self.claims.append(self.wire(~self.wire(when, 1) | self.wire(fact, 1), 1))
+        self.claims.append(self._implies(when, fact))
 
     def prove(self, folder, goal, depth, inductive=False):
         """For `depth` cycles from reset, or if `inductive` for all time. The goal shows that it is not empty."""
