@@ -3,7 +3,7 @@
 A state is a list of eight rows, each with column 0 in its lowest byte.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from migen import Cat, Constant, If, Mux, Signal
 
@@ -22,6 +22,7 @@ SHIFTS_P = {8: (0, 1, 2, 3, 4, 5, 6, 7), 16: (0, 1, 2, 3, 4, 5, 6, 11)}
 SHIFTS_Q = {8: (1, 3, 5, 7, 0, 2, 4, 6), 16: (1, 3, 5, 11, 0, 2, 4, 6)}
 
 State = Sequence[Value]
+Sboxes = Callable[[State, Wire], State]
 
 
 def add(first: State, second: State) -> list[Value]:
@@ -120,16 +121,18 @@ class Groestl(Datapath):
     def _wires(self, rows: State) -> list[Value]:
         return [self.wire(row, 8 * self.columns) for row in rows]
 
+    def _rounds(self, p: State, q: State, number_p: Value, number_q: Value, sboxes: Sboxes) -> Iterator[State]:
+        """Of P and of Q."""
+        for rows, shifts in (
+            (add_constant_p(p, number_p, self.round_two), self.shifts_p),
+            (add_constant_q(q, number_q, self.round_two), self.shifts_q),
+        ):
+            yield mix_bytes(shift_bytes(sboxes(luts(*rows), self.wire), shifts), self.wire)
+
     def _side_by_side(self, step: Value, message: State, p_done: Value, q_done: Value) -> None:
         p, q = (registers(8, 8 * self.columns, name) for name in "pq")
         number = Signal(4)
-        next_p, next_q = (
-            mix_bytes(shift_bytes(sub_bytes(rows, self.wire), shifts), self.wire)
-            for rows, shifts in (
-                (add_constant_p(p, number, self.round_two), self.shifts_p),
-                (add_constant_q(q, number, self.round_two), self.shifts_q),
-            )
-        )
+        next_p, next_q = self._rounds(p, q, number, number, sub_bytes)
         hash_value = self._wires(add(self.state, add(choose(p_done, next_p), choose(q_done, next_q))))
         loading = self.wire(step == 0)
         self.sync += [
@@ -147,13 +150,7 @@ class Groestl(Datapath):
         """
         p, q = (registers(8, 8 * self.columns, name) for name in "pq")
         number_p, number_q, p_runs = Signal(4), Signal(4), Signal()
-        next_p, next_q = (
-            mix_bytes(shift_bytes(packed_sub_bytes(luts(*rows), self.wire), shifts), self.wire)
-            for rows, shifts in (
-                (add_constant_p(p, number_p, self.round_two), self.shifts_p),
-                (add_constant_q(q, number_q, self.round_two), self.shifts_q),
-            )
-        )
+        next_p, next_q = self._rounds(p, q, number_p, number_q, packed_sub_bytes)
         hash_value = add(self.state, choose(p_runs, next_q, next_p))
         for row, register, new, result, message in zip(self.state, p, hash_value, next_p, q, strict=True):
             for_hash, for_p = luts(new, Mux(p_runs, result, new ^ message))
