@@ -168,7 +168,7 @@ CORES = (
     _core("shabal-compact", "shabal.compact.CompactShabal", "shabal-256 shabal-512", 64, 184),
     _core("bmw256", "bmw.datapath.Bmw", "bmw-256", 35, 64),
     _core("bmw256-study", "bmw.datapath.Bmw", "bmw-256", 1, 64, unrolled=True),
-    _core("bmw512", "bmw.datapath.Bmw", "bmw-512", 35, 128, running_sums=True),
+    _core("bmw512", "bmw.datapath.Bmw", "bmw-512", 35, 128),
     _core("bmw512-study", "bmw.datapath.Bmw", "bmw-512", 1, 128, unrolled=True),
     _core("cubehash", "cubehash.CubeHash", "cubehash-256 cubehash-512", 16, 128),
     _core("echo256", "echo.Echo", "echo-256", 76, 64),

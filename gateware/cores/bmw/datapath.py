@@ -14,14 +14,11 @@ LAST_Q, FIRST_HALF, SECOND_HALF, CLOSE, IDLE = range(32, 37)
 
 
 class Bmw(Datapath):
-    """A word of Q a cycle, or with `unrolled` the whole compression function in one.
+    """A word of Q a cycle, or with `unrolled` the whole compression function in one."""
 
-    `running_sums` gives the first of those an expansion with far fewer wires, for words of 64 bits.
-    """
-
-    def __init__(self, algorithms: Sequence[Algorithm], unrolled: bool = False, running_sums: bool = False) -> None:
+    def __init__(self, algorithms: Sequence[Algorithm], unrolled: bool = False) -> None:
         super().__init__(algorithms)
-        self.width, self.running_sums = algorithms[0].block_bytes // 2, running_sums
+        self.width = algorithms[0].block_bytes // 2
         self.state = registers(16, self.width, "hash")
 
         # # #
@@ -105,7 +102,7 @@ class Bmw(Datapath):
         xl, xh = registers(2, self.width, "fold")
         expanding = scheduled(lambda t: int(t > 16), 1)
         from_f0 = self._f0(m, h, scheduled)
-        from_f1 = self._f1(m, h, q, scheduled)
+        from_f1 = self._f1(self._add_element(m, h, scheduled), q, scheduled)
         next_q = self.wire(Mux(expanding, from_f1, from_f0), self.width, "next_q")
         self.sync += [
             If(step < LAST_Q, assign(m, [*m[1:], m[0]]), assign(h, [*h[1:], h[0]])),
@@ -127,8 +124,8 @@ class Bmw(Datapath):
         subscript = scheduled(lambda t: (t - 1) % 5, 3)
         return self.select(subscript, [steps.s(each, w) for each in range(5)], self.width) + h[0]
 
-    def _f1(self, m: Sequence[Value], h: Sequence[Value], q: Sequence[Value], scheduled: Callable[..., Value]) -> Value:
-        """Q[j] has 17 terms. Step j - 1 makes AddElement, step j three partial sums, and step j + 1 adds Q[j - 1]'s."""
+    def _add_element(self, m: Sequence[Value], h: Sequence[Value], scheduled: Callable[..., Value]) -> Value:
+        """Step j - 1 makes that of Q[j]."""
         width = self.width
         # One barrel shifter serves AddElement's three words, through a delay line that starts at word t + 1.
         rotated = registers(11, width, "rotated")
@@ -138,20 +135,13 @@ class Bmw(Datapath):
             word = self.wire(Mux(places[bit], rotl(word, 2**bit), word))
         self.sync += assign(rotated, [*rotated[1:], word])
         constant = scheduled(lambda t: steps.k(16 + (t + 1) % 16, width), width)
-        element = self._register(steps.add_element(self._total, rotated, constant, h[8]), width, "element")
-        if self.running_sums:
-            return self._from_running_sums(element, q, scheduled)
+        return self._register(steps.add_element(self._total, rotated, constant, h[8]), width, "element")
 
-        def term(expand1: Value, position: int, x: Value) -> Value:
-            return self.wire(Mux(expand1, steps.expand1_term(position, x), steps.expand2_term(position, x)), width)
+    def _f1(self, element: Value, q: Sequence[Value], scheduled: Callable[..., Value]) -> Value:
+        """Q[j] has 17 terms. Step j makes three partial sums, and step j + 1 adds Q[j - 1]'s term.
 
-        early = scheduled(lambda t: int(t < 16 + steps.EXPAND1_ROUNDS), 1)
-        terms = [element, *(term(early, position, x) for position, x in enumerate(q[-15:]))]
-        partial_sums = [self._register(self._total(terms[part::3]), width, "partial_sum") for part in range(3)]
-        return self._total([*partial_sums, term(self._register(early, 1, "late"), 15, q[-1])])
-
-    def _from_running_sums(self, element: Value, q: Sequence[Value], scheduled: Callable[..., Value]) -> Value:
-        """Q[j] in the same steps, but most of its terms are summed as the words of Q go by."""
+        Most terms are summed as the words of Q go by. Fetching all 16 for each step takes too many long wires.
+        """
         width, first_expand2 = self.width, 16 + steps.EXPAND1_ROUNDS
 
         def flag(holds: Callable[[int], bool]) -> Value:
