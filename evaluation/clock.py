@@ -50,7 +50,7 @@ class Clock(NamedTuple):
 
 
 class _OutOfTime(Exception):
-    """With the placer's estimate, in Hz."""
+    """With nextpnr's log so far."""
 
 
 def _keep_only_the_clock(module: dict[str, Any]) -> None:
@@ -96,15 +96,14 @@ def measure_clock(
         try:
             run_fpga_tool(chip.nextpnr, *flags.split(), cwd=folder, timeout=timeout)
         except ToolTimeout:
-            log = (folder / f"{chip.nextpnr}.log").read_text()
-            if estimates := re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", log):
-                raise _OutOfTime(float(estimates[-1]) * 1e6) from None
-            raise
+            raise _OutOfTime((folder / f"{chip.nextpnr}.log").read_text()) from None
         (folder / "netlist.json").unlink()
 
+    inputs = [fpga_tool_identity(chip.nextpnr), flags, chip.constraints, str(spare_tiles), str(netlist)]
     try:
-        inputs = [fpga_tool_identity(chip.nextpnr), flags, chip.constraints, str(spare_tiles), str(netlist)]
         folder = cached("clock", inputs, build)
-    except _OutOfTime as placed:
-        return Clock(placed.args[0], ESTIMATED)
+    except _OutOfTime as log:
+        if estimates := re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", str(log)):
+            return Clock(float(estimates[-1]) * 1e6, ESTIMATED)
+        return Clock(None, f"not placed in time, at {luts / chip.luts:.0%} of the {chip.name}")
     return Clock(read_timing(folder / "report.json").fmax_hz, ROUTED)
