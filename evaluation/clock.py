@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +12,8 @@ from hashsoc.evaluation.area import measure_area, synthesise
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.yosys import ToolTimeout, fpga_tool_identity, read_timing, run_fpga_tool
 
-ROUTED, ESTIMATED = "routed", "placer's estimate"
+ROUTED, UNTIMED, ESTIMATED = "routed", "routed with no timing goal", "placer's estimate"
+Tiles = tuple[range, range]  # columns and rows
 NO_TILES = (range(0), range(0))
 
 
@@ -21,7 +24,7 @@ class Chip(NamedTuple):
     nextpnr: str
     flags: str
     constraints: str = ""
-    spare_tiles: tuple[range, range] = NO_TILES  # the columns and rows that a core is kept out of
+    spare_tiles: Tiles = NO_TILES  # those that a core is kept out of
 
 
 CHIPS = {
@@ -46,11 +49,12 @@ CHIPS = {
 
 class Clock(NamedTuple):
     fmax_hz: float | None
-    source: str  # ROUTED, or the reason why not
+    source: str  # ROUTED, UNTIMED, or the reason why it is neither
 
 
+@dataclass
 class _OutOfTime(Exception):
-    """With nextpnr's log so far."""
+    estimate_hz: float | None  # the placer's, if it finished
 
 
 def _keep_only_the_clock(module: dict[str, Any]) -> None:
@@ -75,16 +79,9 @@ def _spread(module: dict[str, Any], columns: range, rows: range) -> None:
         module["cells"][site] = {"type": "TRELLIS_COMB", "attributes": {"BEL": site}}
 
 
-def measure_clock(
-    verilog: Path, top: str, family: str = "ecp5", seed: int = 1, timeout: float = 3600, spread: bool = True
-) -> Clock:
-    """Between the core's own registers. It places the netlist whose area is reported, with its ports on free pins."""
-    chip, netlist = CHIPS[family], synthesise(verilog, top, family, timeout) / "netlist.json"
-    luts = measure_area(verilog, top, family).luts
-    if luts > chip.luts:
-        return Clock(None, f"too large for the {chip.name}")
-    spare_tiles = chip.spare_tiles if spread and luts < chip.luts / 2 else NO_TILES  # a larger core needs the room
-    flags = f"{chip.flags} --freq 50 --timing-allow-fail --seed {seed} --json netlist.json --report report.json"
+def _route(netlist: Path, top: str, chip: Chip, spare_tiles: Tiles, options: str, timeout: float) -> float:
+    """The clock, in Hz."""
+    flags = f"{chip.flags} --freq 50 --timing-allow-fail {options} --json netlist.json --report report.json"
 
     def build(folder: Path) -> None:
         design = json.loads(netlist.read_text())
@@ -96,14 +93,33 @@ def measure_clock(
         try:
             run_fpga_tool(chip.nextpnr, *flags.split(), cwd=folder, timeout=timeout)
         except ToolTimeout:
-            raise _OutOfTime((folder / f"{chip.nextpnr}.log").read_text()) from None
+            log = (folder / f"{chip.nextpnr}.log").read_text()
+            estimates = re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", log)
+            raise _OutOfTime(float(estimates[-1]) * 1e6 if estimates else None) from None
         (folder / "netlist.json").unlink()
 
     inputs = [fpga_tool_identity(chip.nextpnr), flags, chip.constraints, str(spare_tiles), str(netlist)]
+    return read_timing(cached("clock", inputs, build) / "report.json").fmax_hz
+
+
+def measure_clock(
+    verilog: Path, top: str, family: str = "ecp5", seed: int = 1, timeout: float = 3600, spread: bool = True
+) -> Clock:
+    """Between the core's own registers. It places the netlist whose area is reported, with its ports on free pins."""
+    chip, netlist = CHIPS[family], synthesise(verilog, top, family, timeout) / "netlist.json"
+    fill = measure_area(verilog, top, family).luts / chip.luts
+    if fill > 1:
+        return Clock(None, f"too large for the {chip.name}")
+    spare_tiles = chip.spare_tiles if spread and fill < 0.5 else NO_TILES  # a larger core needs the room
+    route = partial(_route, netlist, top, chip, spare_tiles, timeout=timeout)
     try:
-        folder = cached("clock", inputs, build)
-    except _OutOfTime as log:
-        if estimates := re.findall(r"Max frequency for clock .*: ([\d.]+) MHz", str(log)):
-            return Clock(float(estimates[-1]) * 1e6, ESTIMATED)
-        return Clock(None, f"not placed in time, at {luts / chip.luts:.0%} of the {chip.name}")
-    return Clock(read_timing(folder / "report.json").fmax_hz, ROUTED)
+        return Clock(route(f"--seed {seed}"), ROUTED)
+    except _OutOfTime as stopped:
+        estimate_hz = stopped.estimate_hz
+    if estimate_hz is None:
+        return Clock(None, f"not placed in time, at {fill:.0%} of the {chip.name}")
+    # Where nearly every path is critical, no net gives way to another, until the router disregards their timing.
+    try:
+        return Clock(route(f"--seed {seed} --no-tmdriv"), UNTIMED)
+    except _OutOfTime:
+        return Clock(estimate_hz, ESTIMATED)
