@@ -32,7 +32,7 @@ def measure(algorithm: Algorithm, route: bool, folder: Path) -> dict[str, float 
     run("iverilog", f"-P{block.name}_tb.WITH_STALLS=0", "-o", folder / "bench", verilog, bench)
     (cycles,) = map(int, re.findall(r"(\d+) cycles", run("vvp", folder / "bench")))
     area = measure_area(verilog, block.name, "ecp5")
-    clock = measure_clock(verilog, block.name, spread=False) if route else None
+    clock = measure_clock(verilog, block.name) if route else None
     return {
         "cycles": cycles,
         "core_cycles": round(MESSAGE_BYTES / algorithm.block_bytes * block.core.cycles_per_block),

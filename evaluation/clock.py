@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +11,8 @@ from hashsoc.evaluation.area import measure_area, synthesise
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.yosys import ToolTimeout, fpga_tool_identity, read_timing, run_fpga_tool
 
-ROUTED, UNTIMED, ESTIMATED = "routed", "routed with no timing goal", "placer's estimate"
+ROUTINGS = ROUTED, SPREAD, UNTIMED = "routed", "routed, spread out", "routed with no timing goal"
+ESTIMATED = "placer's estimate"
 Tiles = tuple[range, range]  # columns and rows
 NO_TILES = (range(0), range(0))
 
@@ -24,7 +24,7 @@ class Chip(NamedTuple):
     nextpnr: str
     flags: str
     constraints: str = ""
-    spare_tiles: Tiles = NO_TILES  # those that a core is kept out of
+    spare_tiles: Tiles = NO_TILES  # those that a core is kept out of, to spread it
 
 
 CHIPS = {
@@ -49,7 +49,7 @@ CHIPS = {
 
 class Clock(NamedTuple):
     fmax_hz: float | None
-    source: str  # ROUTED, UNTIMED, or the reason why it is neither
+    source: str  # one of ROUTINGS, or the reason why not
 
 
 @dataclass
@@ -102,24 +102,28 @@ def _route(netlist: Path, top: str, chip: Chip, spare_tiles: Tiles, options: str
     return read_timing(cached("clock", inputs, build) / "report.json").fmax_hz
 
 
-def measure_clock(
-    verilog: Path, top: str, family: str = "ecp5", seed: int = 1, timeout: float = 3600, spread: bool = True
-) -> Clock:
-    """Between the core's own registers. It places the netlist whose area is reported, with its ports on free pins."""
+def measure_clock(verilog: Path, top: str, family: str = "ecp5", seed: int = 1, timeout: float = 3600) -> Clock:
+    """Between the core's own registers. It places the netlist whose area is reported, with its ports on free pins.
+
+    Each time that routing runs out of time, the next try gives up some of the clock to make it easier.
+    """
     chip, netlist = CHIPS[family], synthesise(verilog, top, family, timeout) / "netlist.json"
     fill = measure_area(verilog, top, family).luts / chip.luts
     if fill > 1:
         return Clock(None, f"too large for the {chip.name}")
-    spare_tiles = chip.spare_tiles if spread and fill < 0.5 else NO_TILES  # a larger core needs the room
-    route = partial(_route, netlist, top, chip, spare_tiles, timeout=timeout)
-    try:
-        return Clock(route(f"--seed {seed}"), ROUTED)
-    except _OutOfTime as stopped:
-        estimate_hz = stopped.estimate_hz
-    if estimate_hz is None:
-        return Clock(None, f"not placed in time, at {fill:.0%} of the {chip.name}")
-    # Where nearly every path is critical, no net gives way to another, until the router disregards their timing.
-    try:
-        return Clock(route(f"--seed {seed} --no-tmdriv"), UNTIMED)
-    except _OutOfTime:
-        return Clock(estimate_hz, ESTIMATED)
+    room = chip.spare_tiles if fill < 0.5 else NO_TILES
+    tries = [(ROUTED, NO_TILES, "")]
+    if room != NO_TILES:
+        tries.append((SPREAD, room, ""))
+    tries.append((UNTIMED, room, " --no-tmdriv"))  # where nearly every path is critical, no net gives way to another
+    estimates = []
+    for source, spare_tiles, option in tries:
+        try:
+            return Clock(_route(netlist, top, chip, spare_tiles, f"--seed {seed}{option}", timeout), source)
+        except _OutOfTime as stopped:
+            if stopped.estimate_hz is None:
+                break
+            estimates.append(stopped.estimate_hz)
+    if estimates:
+        return Clock(estimates[0], ESTIMATED)
+    return Clock(None, f"not placed in time, at {fill:.0%} of the {chip.name}")

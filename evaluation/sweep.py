@@ -15,7 +15,7 @@ from dask.base import unpack_collections
 from dask.delayed import delayed
 
 from hashsoc.evaluation.check import WrongCore, find_fault, right_digests
-from hashsoc.evaluation.clock import CHIPS, ROUTED, UNTIMED
+from hashsoc.evaluation.clock import CHIPS, ROUTINGS
 from hashsoc.evaluation.jobs import (
     Figures,
     Subject,
@@ -101,7 +101,7 @@ def _jobs(subject: Subject, plan: Plan) -> dict[str, Any]:
 
 
 def _clock_rank(clock: Figures) -> tuple[bool, float]:
-    return clock.get("clock_source") in (ROUTED, UNTIMED), clock.get("fmax_mhz") or 0
+    return clock.get("clock_source") in ROUTINGS, clock.get("fmax_mhz") or 0
 
 
 def _rows(subject: Subject, done: dict[str, Any], tools: dict[str, str]) -> Iterator[Row]:
