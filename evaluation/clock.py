@@ -79,6 +79,14 @@ def _spread(module: dict[str, Any], columns: range, rows: range) -> None:
         module["cells"][site] = {"type": "TRELLIS_COMB", "attributes": {"BEL": site}}
 
 
+def _lone_gowin_flip_flops(module: dict[str, Any]) -> int:
+    """nextpnr reaches a Gowin flip-flop only through the LUT beside it, so one with no LUT of its own takes a site."""
+    cells = module["cells"].values()
+    computed = {bit for cell in cells for port in ("F", "SUM") for bit in cell["connections"].get(port, ())}
+    stored = [cell["connections"]["D"][0] for cell in cells if cell["type"].startswith("DFF")]
+    return len(stored) - len(computed.intersection(stored))
+
+
 def _route(netlist: Path, top: str, chip: Chip, spare_tiles: Tiles, options: str, timeout: float) -> float:
     """The clock, in Hz."""
     flags = f"{chip.flags} --freq 50 --timing-allow-fail {options} --json netlist.json --report report.json"
@@ -108,7 +116,10 @@ def measure_clock(verilog: Path, top: str, family: str = "ecp5", seed: int = 1, 
     Each time that routing runs out of time, the next try gives up some of the clock to make it easier.
     """
     chip, netlist = CHIPS[family], synthesise(verilog, top, family, timeout) / "netlist.json"
-    fill = measure_area(verilog, top, family).luts / chip.luts
+    sites = measure_area(verilog, top, family).luts
+    if family == "gowin":
+        sites += _lone_gowin_flip_flops(json.loads(netlist.read_text())["modules"][top])
+    fill = sites / chip.luts
     if fill > 1:
         return Clock(None, f"too large for the {chip.name}")
     room = chip.spare_tiles if fill < 0.5 else NO_TILES
