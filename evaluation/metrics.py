@@ -1,6 +1,5 @@
 """What follows from an evaluation's rows, by the method of the GMU study."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from statistics import StatisticsError, correlation, geometric_mean
@@ -53,6 +52,12 @@ def _counted(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.area_source != "yosys" or row.family not in left_out]
 
 
+def _is_gowin_partial(rows: Sequence[Row]) -> bool:
+    """Large cores do not fit that chip. If it counted for the others, one ranking would mix two kinds of mean."""
+    routed = {(row.core, row.family) for row in rows if row.area_source == "yosys" and merit(row).throughput}
+    return any(family == "ecp5" and (core, "gowin") not in routed for core, family in routed)
+
+
 def _compared(rows: Sequence[Row], others: Sequence[Row]) -> Merit:
     """For each figure, the geometric mean of its ratio over the families and tools that have it for both."""
     by_place = {(other.family, other.area_source): merit(other) for other in others}
@@ -80,9 +85,11 @@ def _form_at_256_bits(name: str) -> str:
 
 
 def standings(rows: Sequence[Row]) -> list[Standing]:
-    groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    left_out = ("gowin", "yosys") if _is_gowin_partial(rows) else None
+    groups: dict[tuple[str, str], list[Row]] = {(row.core, row.algorithm): [] for row in rows}
     for row in rows:
-        groups[row.core, row.algorithm].append(row)
+        if (row.family, row.area_source) != left_out:
+            groups[row.core, row.algorithm].append(row)
 
     def standing(core: str, algorithm: str) -> Standing:
         own, baseline = groups[core, algorithm], BASELINES.get(find_algorithm(algorithm).digest_bytes, "")

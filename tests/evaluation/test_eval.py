@@ -58,6 +58,14 @@ def test_means_count_identical_families_once_and_leave_out_spartan3():
     assert standings(rows)[-1].normalised.area == pytest.approx(2)
 
 
+def test_gowin_counts_in_the_means_only_if_every_routed_core_has_a_clock_there():
+    rows = [row("sha256", "sha256", family, 1000, 64, 100) for family in ("ecp5", "gowin")]
+    rows += [row("jh", "jh-256", "ecp5", 1000, 64, 400), row("jh", "jh-256", "gowin", 1000, 64, 100)]
+    large = [row("echo256", "echo-256", "ecp5", 30_000, 64, 100), row("echo256", "echo-256", "gowin", 30_000, 64)]
+    assert standings(rows)[1].normalised.throughput == pytest.approx(2)
+    assert standings(rows + large)[1].normalised.throughput == pytest.approx(4)
+
+
 def test_an_estimated_clock_gives_no_throughput():
     placed = replace(row("jh", "jh-256", "ecp5", 2000, 32, 50), clock_source="placer's estimate")
     assert (merit(placed).throughput, merit(replace(placed, clock_source="routed")).throughput) == (None, 800)
