@@ -13,7 +13,7 @@ from hashsoc.gateware.catalog import Algorithm
 from hashsoc.soc.description import Description, Region
 from hashsoc.soc.generate import generated_files, write_files
 from hashsoc.soc.image import FirmwareTooLarge
-from hashsoc.soc.sources import LIB, code_in, files_in, software_sources
+from hashsoc.soc.sources import LIB, code_in, files_in, library_sources, software_sources
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.cache import cached, cached_by_what_is_read
 from hashsoc.soc.tools.gcc import PICOLIBC, has_picolibc, prerequisites, require_picolibc, riscv_tool
@@ -106,7 +106,7 @@ def build_baremetal(
     # Debian's GCC 15 has <stdint.h> only from picolibc.
     freestanding = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *ours, f"-I{PORT / 'libc'}"]
     shell = () if application else (*code_in(PORT), *code_in(LIB / "shell"))
-    library = dict.fromkeys([*RUNTIME, *code_in(LIB / "api"), *shell, generated / "algorithms.c"])
+    library = dict.fromkeys([*RUNTIME, *library_sources(), *shell, generated / "algorithms.c"])
     work = [(file, [*freestanding, *this_soc, *(SMALL_FLAGS if _is_cold(file) else ())]) for file in library]
     # The software hashes see nothing of the SoC, so they are compiled once for all SoCs.
     work += [(file, freestanding) for file in software_sources(software)]

@@ -16,6 +16,11 @@ def code_in(folder: Path, pattern: str = "*") -> list[Path]:
     return sorted(folder.glob(f"{pattern}.[cS]"))
 
 
+def library_sources() -> list[Path]:
+    """All of the library but for the software hashes and the shell."""
+    return [file for part in ("api", "driver", "memory", "signatures") for file in code_in(LIB / part)]
+
+
 def files_in(folder: Path, above: tuple[Path, ...] = ()) -> list[Path]:
     """The files of a folder and its subfolders, but for hidden ones and the products of builds. Links are followed."""
     above = (*above, folder.resolve())

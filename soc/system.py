@@ -12,10 +12,10 @@ from hashsoc.gateware.dma.ports import PrivateRam
 from hashsoc.gateware.engine.top import HashEngine
 from hashsoc.gateware.names import select_cores
 from hashsoc.soc.memories import RAM_ORIGIN
-from hashsoc.soc.ram import SharedRam
-from hashsoc.soc.supervisor import Supervisor
+from hashsoc.soc.peripherals.ram import SharedRam
+from hashsoc.soc.peripherals.supervisor import Supervisor
+from hashsoc.soc.peripherals.uart import Uart
 from hashsoc.soc.tools import BuildError
-from hashsoc.soc.uart import Uart
 
 UART_RX_BYTES = 4096  # the line has no flow control, so this is what absorbs a paste
 BUS_TIMEOUT_CYCLES = 2**17  # after the engine's own watchdog, so that only the CPU meets it

@@ -4,9 +4,9 @@ from litex.build.io import DDROutput
 from migen import ClockDomain, ClockSignal, Instance, Signal
 
 from hashsoc.boards.flow.board import Dram
-from hashsoc.soc.dram import add_dram
-from hashsoc.soc.flash import FlashPins, add_flash
 from hashsoc.soc.memories import FlashChip
+from hashsoc.soc.peripherals.dram import add_dram
+from hashsoc.soc.peripherals.flash import FlashPins, add_flash
 from hashsoc.soc.system import HashSoC
 
 

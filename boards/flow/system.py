@@ -8,8 +8,8 @@ from migen.genlib.cdc import MultiReg
 from hashsoc.boards.flow.board import Board
 from hashsoc.boards.flow.design import Design
 from hashsoc.boards.flow.memories import wire_dram, wire_flash
+from hashsoc.soc.peripherals.uart import SerialPhy
 from hashsoc.soc.system import HashSoC
-from hashsoc.soc.uart import SerialPhy
 
 POWER_UP_CYCLES = 2**16
 GLOW_SECONDS = 0.05

@@ -4,7 +4,7 @@ endif()
 
 cmake_path(SET lib NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../lib)
 include(${HASHSOC_DIR}/software.cmake)
-file(GLOB api ${lib}/api/*.c)
+file(GLOB api ${lib}/api/*.c ${lib}/driver/*.c ${lib}/memory/*.c ${lib}/signatures/*.c)
 file(GLOB commands ${lib}/shell/*.c)
 
 zephyr_include_directories(include ${lib}/include ${HASHSOC_DIR})
@@ -19,7 +19,7 @@ zephyr_library_sources_ifdef(CONFIG_HASHSOC_SHELL_TRANSPORT shell/transport.c)
 
 # The hashes and their calls are compiled as on bare metal, however the rest is. KMAC only frames what they absorb.
 set(timed ${api} ${software} driver/driver.c)
-list(FILTER timed EXCLUDE REGEX "/api/(dram|find|flash|kmac|memory)\\.c$")
+list(FILTER timed EXCLUDE REGEX "/(dram|find|flash|kmac|memory)\\.c$")
 dt_chosen(ram PROPERTY "zephyr,sram")
 dt_reg_size(ram_bytes PATH ${ram})
 if(ram_bytes LESS_EQUAL 98304) # the shell would not fit

@@ -15,7 +15,7 @@ from hashsoc.gateware.bits import Logic, Value, split
 from hashsoc.gateware.dma.ports import SlowPort
 from hashsoc.soc.memories import DRAM_ORIGIN, DramChip
 
-CAS_LATENCY = 2  # firmware/lib/api/dram.c sets the chip to the same
+CAS_LATENCY = 2  # firmware/lib/memory/dram.c sets the chip to the same
 LINE_BITS = 256  # of the CPU's caches
 MOST_READS_IN_FLIGHT = 16
 ROLE_LAYOUT = [("for_engine", 1), ("for_cpu", 1), ("ends", 1)]  # whose word a beat completes, and whether its last

@@ -2,9 +2,9 @@
 
 from migen import ClockSignal, Instance, Record, Signal
 
-from hashsoc.soc.dram import add_dram, dram_module
-from hashsoc.soc.flash import FlashPins, add_flash
 from hashsoc.soc.memories import DramChip, FlashChip
+from hashsoc.soc.peripherals.dram import add_dram, dram_module
+from hashsoc.soc.peripherals.flash import FlashPins, add_flash
 from hashsoc.soc.system import HashSoC
 
 

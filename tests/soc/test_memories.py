@@ -13,9 +13,9 @@ import pytest
 from hashsoc.boards import BOARD_NAMES
 from hashsoc.boards.flow.design import choose_design, find_board
 from hashsoc.firmware import SOURCES
-from hashsoc.soc.dram import dram_module
 from hashsoc.soc.firmware import build_firmware
 from hashsoc.soc.memories import DRAM_ORIGIN, FLASH_ORIGIN, RAM_ORIGIN
+from hashsoc.soc.peripherals.dram import dram_module
 from hashsoc.soc.sim.contents import Contents, Placement
 from hashsoc.soc.sim.simulator import Ending, Simulator
 from support import ymodem

@@ -4,7 +4,7 @@ import random
 
 from migen import run_simulation
 
-from hashsoc.soc.uart import ErasingFifo
+from hashsoc.soc.peripherals.uart import ErasingFifo
 
 DEPTH = 8
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hashsoc.soc.generate import catalogue_files, write_files
-from hashsoc.soc.sources import LIB, code_in, software_sources
+from hashsoc.soc.sources import LIB, library_sources, software_sources
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.programs import fingerprint, run
 
@@ -16,7 +16,7 @@ ALL_MEMORY = "#define HASHSOC_REGIONS(X) X(4096u, UINTPTR_MAX - 4096u, 1)\n"
 def build_native(software, application, headers=None):
     """A cached program. `headers` adds to the generated files, or replaces them, by name."""
     files = catalogue_files((), software) | {"hashsoc/soc.h": ALL_MEMORY} | (headers or {})
-    api = [file for file in code_in(LIB / "api") if file.name != "hardware.c"]
+    api = [file for file in library_sources() if file.parent.name != "driver"]
     hashes = [file for file in software_sources(software) if file.suffix == ".c"]
     sources = [*api, FIRMWARE / "no_hardware.c", *hashes, *application]
 

@@ -1,5 +1,5 @@
 /* Many hashes in one call. */
-#include "jobs.h"
+#include "../driver/jobs.h"
 
 /* No core has algorithm 0, so the engine stops here. The job keeps the reason. */
 static int refuse(struct hashsoc_job *job, int error)

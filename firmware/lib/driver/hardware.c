@@ -1,5 +1,5 @@
 /* The hardware engine: each call of the API as one job. */
-#include "context.h"
+#include "../api/context.h"
 #include "jobs.h"
 
 #include <hashsoc/cache.h>

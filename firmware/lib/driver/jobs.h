@@ -2,7 +2,7 @@
 #ifndef HASHSOC_JOBS_H
 #define HASHSOC_JOBS_H
 
-#include "engines.h"
+#include "../api/engines.h"
 
 /* The hardware knows a context by the address of its count. */
 static inline const struct hashsoc_context *context_at(const void *count)

@@ -1,5 +1,5 @@
 #include "hash_based.h"
-#include "jobs.h"
+#include "../driver/jobs.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #ifndef HASHSOC_HASH_BASED_H
 #define HASHSOC_HASH_BASED_H
 
-#include "engines.h"
+#include "../api/engines.h"
 
 #define MOST_VALUE_BYTES 32
 #define MOST_LABEL_BYTES 8

@@ -1,0 +1,1 @@
+"""What the SoC has besides its CPU and the engine."""
