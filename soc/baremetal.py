@@ -13,7 +13,7 @@ from hashsoc.gateware.catalog import Algorithm
 from hashsoc.soc.description import Description, Region
 from hashsoc.soc.generate import generated_files, write_files
 from hashsoc.soc.image import FirmwareTooLarge
-from hashsoc.soc.sources import LIB, code_in, files_in, library_sources, software_sources
+from hashsoc.soc.sources import LIB, code_in, files_in, is_for_speed, library_sources, software_sources
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.cache import cached, cached_by_what_is_read
 from hashsoc.soc.tools.gcc import PICOLIBC, has_picolibc, prerequisites, require_picolibc, riscv_tool
@@ -29,9 +29,7 @@ SUFFIXES = (".c", ".S", ".s", *CPP_SUFFIXES)
 CPU_FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32")
 FLAGS = (*CPU_FLAGS, "-O2", "-g", "-ffunction-sections", "-fdata-sections", "-Wall")
 LIBRARY_FLAGS = (*FLAGS, "-std=gnu11", "-ffreestanding", "-Wextra", "-Wshadow")
-# Code that waits for a person, or runs once at boot, is made small, so that the shell fits the Tang Nano's 64 KiB.
 SMALL_FLAGS = ("-Os", "-msave-restore", "-malign-data=natural")
-ON_THE_DATA_PATH = ("measure.c", "stream.c", "frame.c", "uart.c")
 SHELL_STACK_BYTES, LEAST_STACK_BYTES = 6144, 8192  # the shell has as much under Zephyr
 C_FLAGS = ("-std=gnu17",)
 CPP_FLAGS = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-nostdinc++")
@@ -85,12 +83,6 @@ def _link(objects: Sequence[Path], flags: Sequence[str], ram: Region, is_shell: 
     return _product(cached_by_what_is_read("baremetal", [fingerprint(gcc), PORT / "link.ld", *arguments], build))
 
 
-def _is_cold(source: Path) -> bool:
-    if source.parent == LIB / "shell":
-        return source.name not in ON_THE_DATA_PATH
-    return source.name in ("editor.c", "main.c", "runtime.c", "flash.c", "dram.c")
-
-
 def build_baremetal(
     soc: Description, software: Sequence[Algorithm], application: Sequence[Path] = (), cflags: Sequence[str] = ()
 ) -> Path:
@@ -107,7 +99,7 @@ def build_baremetal(
     freestanding = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *ours, f"-I{PORT / 'libc'}"]
     shell = () if application else (*code_in(PORT), *code_in(LIB / "shell"))
     library = dict.fromkeys([*RUNTIME, *library_sources(), *shell, generated / "algorithms.c"])
-    work = [(file, [*freestanding, *this_soc, *(SMALL_FLAGS if _is_cold(file) else ())]) for file in library]
+    work = [(file, [*freestanding, *this_soc, *(() if is_for_speed(file) else SMALL_FLAGS)]) for file in library]
     # The software hashes see nothing of the SoC, so they are compiled once for all SoCs.
     work += [(file, freestanding) for file in software_sources(software)]
     objects = in_parallel(lambda item: _compile(*item), work)

@@ -45,6 +45,11 @@ class Description:
         return Region(ram.origin + self.link_offset, ram.size - self.link_offset, ram.writable)
 
     @property
+    def is_plain_simulation(self) -> bool:
+        """A simulated board is described as the board itself, and runs the same firmware."""
+        return self.target == "sim"
+
+    @property
     def cores(self) -> tuple[Core, ...]:
         return select_cores(self.core_names)
 

@@ -51,6 +51,7 @@ def soc_header(soc: Description) -> str:
     constants = {
         "HASHSOC_TARGET": f'"{soc.target}"',
         "HASHSOC_CLOCK_HZ": f"{soc.clock_hz}u",
+        "HASHSOC_SLOWDOWN /* real seconds to one of the SoC's, roughly */": 25 if soc.is_plain_simulation else 1,
         "HASHSOC_CORES": f'"{soc.core_names}"',
         "HASHSOC_IDENTITY": f"{job.identity(soc.cores):#010x}u",
         "HASHSOC_EVICTION_WINDOW": f"{_eviction_window(soc):#x}u",

@@ -10,10 +10,22 @@ from hashsoc.gateware.plugins import plugin_of
 LIB = SOURCES / "lib"
 # These mark a folder that CMake, Python's venv or `hashsoc build` has filled.
 NOT_SOURCE = ("CMakeCache.txt", "pyvenv.cfg", "project/description.json")
+# Code that hashes or moves data is compiled for speed. What waits for a person, or runs once at boot, is made small.
+FOR_SIZE = ("lib/shell/*", "lib/memory/*", "baremetal/*")
+DATA_PATH = ("shell/measure.c", "shell/stream.c", "shell/frame.c", "shell/uart.c")
+# Where the RAM is cramped, as the 25F's is under Zephyr, these give way too.
+GIVES_WAY = (*DATA_PATH, "api/batch.c", "api/find.c", "api/hmac.c", "api/kmac.c", "shared/rare.c")
 
 
 def code_in(folder: Path, pattern: str = "*") -> list[Path]:
     return sorted(folder.glob(f"{pattern}.[cS]"))
+
+
+def is_for_speed(source: Path, cramped: bool = False) -> bool:
+    """Whether either port compiles a file with -O2, and not with -Os."""
+    if cramped and any(map(source.match, GIVES_WAY)):
+        return False
+    return any(map(source.match, DATA_PATH)) or not any(map(source.match, FOR_SIZE))
 
 
 def library_sources() -> list[Path]:

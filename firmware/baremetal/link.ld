@@ -20,8 +20,7 @@ SECTIONS
 		*(.rodata.hashsoc_*[!.]?) /* the algorithms, without strings (NAME.str1.4) */
 		*(.rodata .rodata.* .srodata .srodata.*)
 		. = ALIGN(32);
-		*(.text.hot.* .text.memcpy)
-		*(.text.hashsoc_flush .text.hashsoc_hmac_prepare) /* beside the calls that they make */
+		*(.text.hot.*)
 		*(.text .text.*)
 	} > ram :code
 	.rodata : {

@@ -17,15 +17,8 @@ zephyr_library_sources_ifdef(CONFIG_HASHSOC_CRYPTO driver/crypto.c)
 zephyr_library_sources_ifdef(CONFIG_HASHSOC_FLASH driver/flash.c)
 zephyr_library_sources_ifdef(CONFIG_HASHSOC_SHELL_TRANSPORT shell/transport.c)
 
-# The hashes and their calls are compiled as on bare metal, however the rest is. KMAC only frames what they absorb.
-set(timed ${api} ${software} driver/driver.c)
-list(FILTER timed EXCLUDE REGEX "/(dram|find|flash|kmac|memory)\\.c$")
-dt_chosen(ram PROPERTY "zephyr,sram")
-dt_reg_size(ram_bytes PATH ${ram})
-if(ram_bytes LESS_EQUAL 98304) # the shell would not fit
-  list(FILTER timed EXCLUDE REGEX "/(batch|hmac|rare)\\.c$")
-endif()
-set_source_files_properties(${timed} PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore")
+# These are compiled as on bare metal, however the rest is.
+set_source_files_properties(${for_speed} driver/driver.c PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore")
 
 if(CONFIG_HASHSOC_MBEDTLS)
   cmake_path(SET glue NORMALIZE ${lib}/../integrations/mbedtls)

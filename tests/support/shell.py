@@ -30,6 +30,7 @@ NATIVE_HEADERS = {
     # The program's own memory lies above 4 GiB, where `hash mem` cannot point.
     "hashsoc/soc.h": f"""
         #define HASHSOC_TARGET "native"
+        #define HASHSOC_SLOWDOWN 1
         #define HASHSOC_CORES "none"
         #define HASHSOC_CLOCK_HZ 50000000u
         #define HASHSOC_CSR_UART_PHY_TUNING_WORD

@@ -6,7 +6,7 @@
  */
 
 	.macro	function name
-	.section .text.\name, "ax"
+	.section .text.hot.\name, "ax"
 	.balign	4
 	.weak	\name
 	.type	\name, @function

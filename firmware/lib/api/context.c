@@ -107,7 +107,7 @@ static inline int squeeze(struct hashsoc_context *context, void *output, size_t 
 	return software_squeeze(context, output, size);
 }
 
-int hashsoc_flush(struct hashsoc_context *context)
+HOT int hashsoc_flush(struct hashsoc_context *context)
 {
 	int error = context->position ? update(context, context, 0, 0) : 0;
 

@@ -74,8 +74,8 @@ static int prepare(struct hashsoc_hmac_key *key, const struct hashsoc_algorithm 
 	return 0;
 }
 
-int hashsoc_hmac_prepare(struct hashsoc_hmac_key *key, const struct hashsoc_algorithm *algorithm,
-			 enum hashsoc_engine engine, const void *secret, size_t secret_bytes)
+HOT int hashsoc_hmac_prepare(struct hashsoc_hmac_key *key, const struct hashsoc_algorithm *algorithm,
+			     enum hashsoc_engine engine, const void *secret, size_t secret_bytes)
 {
 	if (!hashsoc_writable(key, sizeof(*key)))
 		return -EFAULT;

@@ -13,8 +13,6 @@ const char *hashsoc_flash_init(void);
 
 #include <hashsoc/cpu.h>
 
-#define COLD __attribute__((cold)) /* so that it is compiled for size */
-
 static inline void wait_cycles(uint32_t cycles)
 {
 	for (const uint32_t start = hashsoc_cycles(); hashsoc_cycles() - start < cycles;) {

@@ -22,7 +22,7 @@ size_t hashsoc_dram_size;
 #define WORDS ((volatile uint32_t *)HASHSOC_DRAM_ORIGIN)
 #define PLACES (__builtin_ctz(HASHSOC_DRAM_SIZE / 4) + 1)
 
-static COLD void command(uint32_t code, uint32_t microseconds)
+static void command(uint32_t code, uint32_t microseconds)
 {
 	HASHSOC_CSR_DRAM_SETUP = code;
 	wait_cycles(microseconds * (HASHSOC_CLOCK_HZ / 1000000 + 1));
@@ -41,7 +41,7 @@ static uint32_t pattern(int number)
 }
 
 /* Whole words first, and then one byte of each inverted, which tries the byte masks. */
-static COLD bool holds_patterns(uint32_t inverted)
+static bool holds_patterns(uint32_t inverted)
 {
 	uint32_t wrong = 0;
 
@@ -57,7 +57,7 @@ static COLD bool holds_patterns(uint32_t inverted)
 	return !wrong;
 }
 
-static COLD bool passes_test(void)
+static bool passes_test(void)
 {
 	uint32_t saved[32];
 
@@ -72,7 +72,7 @@ static COLD bool passes_test(void)
 	return passes;
 }
 
-COLD const char *hashsoc_dram_init(void)
+const char *hashsoc_dram_init(void)
 {
 	/* Where a loader has done this, the DRAM may hold this very program. */
 	if (HASHSOC_CSR_DRAM_SETUP != RUN) {

@@ -36,7 +36,7 @@
 size_t hashsoc_flash_size = HASHSOC_SPIFLASH_SIZE;
 unsigned hashsoc_flash_lines = 1;
 
-static COLD uint32_t exchange(uint32_t byte)
+static uint32_t exchange(uint32_t byte)
 {
 	HASHSOC_CSR_FLASH_DATA = byte;
 	while (HASHSOC_CSR_FLASH_STATUS & STATUS_BUSY) {
@@ -45,7 +45,7 @@ static COLD uint32_t exchange(uint32_t byte)
 }
 
 /* Ends the last command, if there is one, and begins another. */
-static COLD void command(uint32_t code)
+static void command(uint32_t code)
 {
 	HASHSOC_CSR_FLASH_CONTROL = MANUAL;
 	wait_cycles(8);
@@ -53,21 +53,21 @@ static COLD void command(uint32_t code)
 	exchange(code);
 }
 
-static COLD uint32_t ask(uint32_t code)
+static uint32_t ask(uint32_t code)
 {
 	command(code);
 	return exchange(0);
 }
 
 /* Gives the chip back to the mapping. */
-static COLD void map(unsigned lines)
+static void map(unsigned lines)
 {
 	hashsoc_flash_lines = lines;
 	HASHSOC_CSR_FLASH_CONTROL = lines / 2;
 	hashsoc_invalidate_data_cache();
 }
 
-static COLD int wait_until_ready(void)
+static int wait_until_ready(void)
 {
 	const uint32_t start = hashsoc_cycles();
 
@@ -79,7 +79,7 @@ static COLD int wait_until_ready(void)
 }
 
 /* NULL if nothing does. A board may come with chips of several makers, and to ISSI's, READ_STATUS_2 is a new protocol. */
-static COLD const char *what_prevents_quad_reads(uint32_t maker)
+static const char *what_prevents_quad_reads(uint32_t maker)
 {
 	if (maker != ISSI && maker != WINBOND && maker != GIGADEVICE && maker != CYPRESS)
 		return "the flash's maker is not known, so it is read on two lines";
@@ -89,7 +89,7 @@ static COLD const char *what_prevents_quad_reads(uint32_t maker)
 }
 
 /* The start of each half of the chip, where a bitstream and an image lie. */
-static COLD void read_sample(unsigned lines, uint32_t sample[2 * SAMPLE_WORDS])
+static void read_sample(unsigned lines, uint32_t sample[2 * SAMPLE_WORDS])
 {
 	map(lines);
 	memcpy(sample, FLASH, 4 * SAMPLE_WORDS);
@@ -97,7 +97,7 @@ static COLD void read_sample(unsigned lines, uint32_t sample[2 * SAMPLE_WORDS])
 }
 
 /* A dead line would pass a comparison in which it never has to change. */
-static COLD bool moves_every_line(const uint32_t sample[2 * SAMPLE_WORDS])
+static bool moves_every_line(const uint32_t sample[2 * SAMPLE_WORDS])
 {
 	uint32_t changes = 0;
 
@@ -108,7 +108,7 @@ static COLD bool moves_every_line(const uint32_t sample[2 * SAMPLE_WORDS])
 	return (changes & 0xf) == 0xf;
 }
 
-COLD const char *hashsoc_flash_init(void)
+const char *hashsoc_flash_init(void)
 {
 	uint32_t plain[2 * SAMPLE_WORDS], fast[2 * SAMPLE_WORDS];
 	const char *warning = NULL;

@@ -10,8 +10,7 @@ enum { SOH = 0x01, STX = 0x02, CTRL_C = 0x03, EOT = 0x04, ACK = 0x06, NAK = 0x15
 #define WANT_CRC 'C'
 #define SHORT_BLOCK_BYTES 128
 
-/* The sender keeps real time, and the simulated clock runs about 25 times slower than that. */
-#define REAL_MS(ms) (__builtin_strcmp(HASHSOC_TARGET, "sim") == 0 ? (ms) / 25 : (ms))
+#define REAL_MS(ms) ((ms) / HASHSOC_SLOWDOWN) /* the sender keeps real time */
 #define BLOCK_MS REAL_MS(2000)
 #define BYTE_MS REAL_MS(1000)
 #define QUIET_MS REAL_MS(100) /* well over a USB adapter's latency */

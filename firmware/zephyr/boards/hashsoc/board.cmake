@@ -2,11 +2,8 @@
 include(${HASHSOC_DIR}/soc.cmake)
 cmake_path(GET PYTHON_EXECUTABLE PARENT_PATH scripts)
 find_program(HASHSOC_COMMAND hashsoc HINTS ${scripts})
+set(board ${HASHSOC_BOARD_OPTIONS})
 set(firmware --cores ${HASHSOC_CORES} --firmware ${CMAKE_BINARY_DIR}/zephyr/zephyr.elf)
-
-if(NOT HASHSOC_TARGET STREQUAL "sim")
-  set(board --board ${HASHSOC_TARGET} ${HASHSOC_DRAM_OPTION})
-endif()
 
 if(EXISTS ${HASHSOC_DIR}/../summary.json)
   file(READ ${HASHSOC_DIR}/../summary.json summary)
