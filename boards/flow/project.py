@@ -17,6 +17,7 @@ from hashsoc.gateware.names import spell_cores
 from hashsoc.soc.description import describe
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.design_inputs import design_inputs
+from hashsoc.soc.tools.signal_names import names_from_source
 from hashsoc.soc.tools.verilog import reproducible
 
 TOP = "hashsoc"
@@ -63,7 +64,8 @@ def elaborate(design: Design) -> Path:
         with stage(f"Elaborating the SoC ({spell_cores(design.cores)})"):
             logging.disable(logging.INFO)  # LiteX narrates every step
             try:
-                _write_project(design, folder.resolve())
+                with names_from_source():
+                    _write_project(design, folder.resolve())
             finally:
                 logging.disable(logging.NOTSET)
 

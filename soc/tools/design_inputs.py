@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
 from hashsoc.gateware.catalog import Core
@@ -13,6 +14,10 @@ from hashsoc.gateware.plugins import plugin_of
 
 # The catalogue's part in a design is the entries of its cores, and the rest are only tools.
 NO_EFFECT = {"gateware.catalog", "gateware.plugins", "boards.flow.fit", "soc.tools.cache", "soc.tools.programs"}
+LIBRARIES = (
+    *("migen", "litex", "litex-boards", "litedram", "liteeth", "litepcie", "litesdcard", "litespi"),
+    *("pythondata-cpu-vexriscv", "pythondata-software-compiler-rt", "pythondata-software-picolibc"),
+)
 
 
 def _file(module: str) -> Path | None:
@@ -52,7 +57,7 @@ def _gateware_imported_by(files: Sequence[Path]) -> Iterator[str]:
 def design_inputs(top_module: str, cores: Sequence[Core]) -> list[str | Path]:
     """The cores' entries, and the text of all that they and a module such as "soc.sim.design" import of this package.
 
-    Nothing is imported, because LiteX takes a second to load. It is pinned, but the names it gives vary with Python.
+    The libraries count by their versions, and so does Python. Nothing is imported, because LiteX is slow to load.
     """
     # Every file of a plug-in's package counts, since it may read tables too.
     plugins = filter(None, map(plugin_of, cores))
@@ -61,4 +66,5 @@ def design_inputs(top_module: str, cores: Sequence[Core]) -> list[str | Path]:
     modules = [top_module, *own, *_gateware_imported_by(foreign)]
     for module in modules:  # the list grows as it is read
         modules += _needs(module) - {*modules, *NO_EFFECT}
-    return [sys.version, repr(tuple(cores)), *filter(None, map(_file, sorted(modules))), *foreign]
+    versions = (sys.version, *map(version, LIBRARIES))
+    return [*versions, repr(tuple(cores)), *filter(None, map(_file, sorted(modules))), *foreign]
