@@ -1,10 +1,10 @@
 /* `hash text`, `hex`, `mem`, `hmac` and `kmac`. */
-#include "request.h"
+#include "choice.h"
 
 #include <string.h>
 
 /* `operands` counts those after the algorithm. They are left in argv[2] and on. */
-static int parse(int argc, char **argv, int operands, struct hashsoc_request_words *words)
+static int parse(int argc, char **argv, int operands, struct hashsoc_choice_words *words)
 {
 	const struct hashsoc_option options[] = {
 		{"-e", true, &words->engine}, {"-l", true, &words->length}, {"-C", true, &words->custom}, {0},
@@ -17,27 +17,27 @@ static int parse(int argc, char **argv, int operands, struct hashsoc_request_wor
 	return 0;
 }
 
-static int print_digest(const struct hashsoc_request_words *words, const void *data, size_t size)
+static int print_digest(const struct hashsoc_choice_words *words, const void *data, size_t size)
 {
-	struct hashsoc_request request;
+	struct hashsoc_choice choice;
 	struct hashsoc_cshake context;
 	uint64_t cycles = 0;
-	int error = hashsoc_request_parse(&request, words);
+	int error = hashsoc_choice_parse(&choice, words);
 
 	if (error)
 		return error;
-	if (!(error = hashsoc_request_begin(&request, &context)) &&
+	if (!(error = hashsoc_choice_begin(&choice, &context)) &&
 	    !(error = hashsoc_update(&context.sponge, data, size)) &&
-	    !(error = hashsoc_request_print(&request, &context, &cycles)))
+	    !(error = hashsoc_choice_print(&choice, &context, &cycles)))
 		hashsoc_print("\n");
-	hashsoc_wipe(&request, sizeof(request));
+	hashsoc_wipe(&choice, sizeof(choice));
 	hashsoc_wipe(&context, sizeof(context));
 	return hashsoc_explain(error);
 }
 
 int hashsoc_run_text(int argc, char **argv)
 {
-	struct hashsoc_request_words words = {0};
+	struct hashsoc_choice_words words = {0};
 	const int error = parse(argc, argv, 1, &words);
 
 	return error ? error : print_digest(&words, argv[2], strlen(argv[2]));
@@ -45,7 +45,7 @@ int hashsoc_run_text(int argc, char **argv)
 
 int hashsoc_run_hex(int argc, char **argv)
 {
-	struct hashsoc_request_words words = {0};
+	struct hashsoc_choice_words words = {0};
 	const int error = parse(argc, argv, 1, &words);
 	const int size = error ? error : hashsoc_parse_hex("HEX", argv[2]);
 
@@ -54,7 +54,7 @@ int hashsoc_run_hex(int argc, char **argv)
 
 int hashsoc_run_mem(int argc, char **argv)
 {
-	struct hashsoc_request_words words = {0};
+	struct hashsoc_choice_words words = {0};
 	uint32_t address, size;
 	int error;
 
@@ -67,7 +67,7 @@ int hashsoc_run_mem(int argc, char **argv)
 
 int hashsoc_run_mac(int argc, char **argv)
 {
-	struct hashsoc_request_words words = {0};
+	struct hashsoc_choice_words words = {0};
 	const int error = parse(argc, argv, 2, &words);
 
 	if (error)

@@ -1,5 +1,5 @@
 /* `hash recv`. Nothing can be printed during a transfer, so the results wait in the work area. */
-#include "request.h"
+#include "choice.h"
 #include "ymodem.h"
 
 #include <hashsoc/cpu.h>
@@ -25,7 +25,7 @@ struct reception {
 	_Alignas(8) uint8_t results[RESULTS_BYTES];
 	size_t used; /* by whole files */
 	struct hashsoc_cshake context;
-	const struct hashsoc_request *request;
+	const struct hashsoc_choice *choice;
 	uint32_t store_from, store_at; /* addresses in DRAM; 0 if the files are only hashed */
 };
 
@@ -43,10 +43,10 @@ static bool stores(const struct reception *reception)
 
 static size_t name_offset(const struct reception *reception)
 {
-	const struct hashsoc_request *request = reception->request;
+	const struct hashsoc_choice *choice = reception->choice;
 
 	return sizeof(struct result) + stores(reception) * sizeof(uint32_t) +
-	       (hashsoc_request_is_long(request) ? sizeof(struct hashsoc_cshake) : request->output_bytes);
+	       (hashsoc_choice_is_long(choice) ? sizeof(struct hashsoc_cshake) : choice->output_bytes);
 }
 
 static char *name_of(const struct reception *reception, struct result *result)
@@ -69,7 +69,7 @@ static int begin_file(void *user, const char *name)
 	memcpy(name_of(reception, result), name, strlen(name) + 1);
 
 	const uint32_t start = hashsoc_cycles();
-	const int error = hashsoc_request_begin(reception->request, &reception->context);
+	const int error = hashsoc_choice_begin(reception->choice, &reception->context);
 
 	result->cycles = hashsoc_cycles() - start;
 	return error;
@@ -96,15 +96,15 @@ static int add_data(void *user, const void *data, size_t size)
 static int end_file(void *user)
 {
 	struct reception *reception = user;
-	const struct hashsoc_request *request = reception->request;
+	const struct hashsoc_choice *choice = reception->choice;
 	struct result *result = result_at(reception, reception->used);
 
-	if (hashsoc_request_is_long(request)) {
+	if (hashsoc_choice_is_long(choice)) {
 		memcpy(result->output, &reception->context, sizeof(reception->context));
 	} else {
 		uint8_t *const digest = (uint8_t *)result->output;
 		const uint32_t start = hashsoc_cycles();
-		const int error = hashsoc_request_output(request, &reception->context, digest, request->output_bytes);
+		const int error = hashsoc_choice_output(choice, &reception->context, digest, choice->output_bytes);
 
 		result->cycles += hashsoc_cycles() - start;
 		if (error)
@@ -118,21 +118,21 @@ static int end_file(void *user)
 
 static int print_results(struct reception *reception, bool with_cycles)
 {
-	const struct hashsoc_request *request = reception->request;
+	const struct hashsoc_choice *choice = reception->choice;
 
 	for (size_t offset = 0; offset < reception->used;) {
 		struct result *result = result_at(reception, offset);
 		const char *name = name_of(reception, result);
 
-		if (hashsoc_request_is_long(request)) {
+		if (hashsoc_choice_is_long(choice)) {
 			memcpy(&reception->context, result->output, sizeof(reception->context));
 
-			const int error = hashsoc_request_print(request, &reception->context, &result->cycles);
+			const int error = hashsoc_choice_print(choice, &reception->context, &result->cycles);
 
 			if (error)
 				return hashsoc_explain(error);
 		} else {
-			hashsoc_print_hex(result->output, request->output_bytes);
+			hashsoc_print_hex(result->output, choice->output_bytes);
 		}
 		hashsoc_print("  %s\n", name);
 		if (with_cycles)
@@ -148,13 +148,13 @@ static int print_results(struct reception *reception, bool with_cycles)
 	return 0;
 }
 
-static int receive(const struct hashsoc_request *request, bool with_cycles, uint32_t store_from)
+static int receive(const struct hashsoc_choice *choice, bool with_cycles, uint32_t store_from)
 {
 	static const struct hashsoc_ymodem_sink sink = {begin_file, add_data, end_file};
 	struct reception *reception = hashsoc_work_area;
 	const char *cause;
 
-	reception->request = request;
+	reception->choice = choice;
 	reception->used = 0;
 	reception->store_from = reception->store_at = store_from;
 
@@ -186,8 +186,8 @@ static int parse_place(const char *text, uint32_t *address)
 
 int hashsoc_run_recv(int argc, char **argv)
 {
-	struct hashsoc_request_words words = {0};
-	struct hashsoc_request request;
+	struct hashsoc_choice_words words = {0};
+	struct hashsoc_choice choice;
 	char *with_cycles = NULL, *place = NULL;
 	uint32_t store_from = 0;
 	const struct hashsoc_option options[] = {
@@ -202,12 +202,12 @@ int hashsoc_run_recv(int argc, char **argv)
 		return hashsoc_fail_off_uart();
 	words.algorithm = argv[1];
 
-	int error = hashsoc_request_parse(&request, &words);
+	int error = hashsoc_choice_parse(&choice, &words);
 
 	if (!error && place)
 		error = parse_place(place, &store_from);
 	if (!error)
-		error = receive(&request, with_cycles, store_from);
-	hashsoc_wipe(&request, sizeof(request));
+		error = receive(&choice, with_cycles, store_from);
+	hashsoc_wipe(&choice, sizeof(choice));
 	return error;
 }

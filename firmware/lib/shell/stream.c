@@ -2,8 +2,8 @@
  * `hash stream`: the board's side of the protocol in docs/serial.md. It carries numbered requests out in order, each
  * once, and keeps the latest replies for a host that asks again.
  */
+#include "choice.h"
 #include "frame.h"
-#include "request.h"
 
 #include <hashsoc/cpu.h>
 #include <hashsoc/driver.h>
@@ -32,7 +32,7 @@ struct reply {
 	uint8_t output[HASHSOC_MAX_DIGEST_BYTES];
 };
 
-struct choice {
+struct terms {
 	uint32_t output_bytes;
 	uint8_t in_software, has_key;
 	char name[16];
@@ -45,9 +45,9 @@ struct stream {
 	uint8_t kind, number;
 	union {
 		uint8_t payload[PAYLOAD_BYTES + HASHSOC_FRAME_CHECK_BYTES];
-		struct choice choice;
+		struct terms terms;
 	};
-	struct hashsoc_request request;
+	struct hashsoc_choice choice;
 	struct hashsoc_cshake context;
 	uint32_t output_left;
 	uint8_t status; /* a failure stands until the next choice */
@@ -59,38 +59,38 @@ _Static_assert(sizeof(struct stream) <= HASHSOC_WORK_BYTES, "it lives in the wor
 
 static enum status choose(struct stream *stream, size_t size)
 {
-	struct hashsoc_request *const request = &stream->request;
-	struct choice *const choice = &stream->choice;
-	const size_t key_offset = offsetof(struct choice, strings) + choice->custom_bytes;
+	struct hashsoc_choice *const choice = &stream->choice;
+	struct terms *const terms = &stream->terms;
+	const size_t key_offset = offsetof(struct terms, strings) + terms->custom_bytes;
 
-	choice->name[sizeof(choice->name) - 1] = '\0';
-	if (size < key_offset || !(request->algorithm = hashsoc_find(choice->name)))
+	terms->name[sizeof(terms->name) - 1] = '\0';
+	if (size < key_offset || !(choice->algorithm = hashsoc_find(terms->name)))
 		return NO_ALGORITHM;
-	request->engine = choice->in_software ? HASHSOC_SW : HASHSOC_HW;
-	request->output_bytes = choice->output_bytes;
+	choice->engine = terms->in_software ? HASHSOC_SW : HASHSOC_HW;
+	choice->output_bytes = terms->output_bytes;
 	stream->in_message = false;
 	stream->output_left = 0;
-	if (!hashsoc_has(request->algorithm, request->engine))
+	if (!hashsoc_has(choice->algorithm, choice->engine))
 		return NO_ENGINE;
-	if (request->engine == HASHSOC_HW && !hashsoc_engine_matches())
+	if (choice->engine == HASHSOC_HW && !hashsoc_engine_matches())
 		return OTHER_GATEWARE;
-	if (hashsoc_request_prepare(request, choice->has_key ? stream->payload + key_offset : NULL, size - key_offset,
-				    choice->strings, choice->custom_bytes))
+	if (hashsoc_choice_prepare(choice, terms->has_key ? stream->payload + key_offset : NULL, size - key_offset,
+				    terms->strings, terms->custom_bytes))
 		return FAILED;
 	return DONE;
 }
 
 static int hash(struct stream *stream, size_t size, struct reply *reply)
 {
-	const struct hashsoc_request *const request = &stream->request;
+	const struct hashsoc_choice *const choice = &stream->choice;
 	struct hashsoc_cshake *const context = &stream->context;
 	int error;
 
 	if (stream->kind != MORE) {
-		if ((!stream->in_message && (error = hashsoc_request_begin(request, context))) ||
+		if ((!stream->in_message && (error = hashsoc_choice_begin(choice, context))) ||
 		    (error = hashsoc_update(&context->sponge, stream->payload, size)))
 			return error;
-		stream->output_left = request->output_bytes;
+		stream->output_left = choice->output_bytes;
 		if ((stream->in_message = stream->kind == DATA))
 			return 0;
 	}
@@ -99,7 +99,7 @@ static int hash(struct stream *stream, size_t size, struct reply *reply)
 
 	stream->output_left -= step;
 	reply->output_bytes = (uint16_t)step;
-	return hashsoc_request_output(request, context, reply->output, step);
+	return hashsoc_choice_output(choice, context, reply->output, step);
 }
 
 static void carry_out(struct stream *stream, size_t size, struct reply *reply)
