@@ -1,29 +1,40 @@
-"""The headers for mlkem-native and mldsa-native, with those libraries' sequences of calls, against hashlib."""
+"""The headers for mlkem-native and mldsa-native, against hashlib."""
 
 import subprocess
+from hashlib import sha3_256, sha3_512, shake_128, shake_256
+from pathlib import Path
 
-import fips202_calls
 import pytest
 
 from hashsoc.firmware import SOURCES
 from hashsoc.gateware.catalog import DEFAULT_CORES
+from hashsoc.gateware.names import algorithms_of
 from hashsoc.soc.baremetal import build_baremetal
-from hashsoc.soc.sim.simulator import Simulator
+from support.shell import simulator
 
-CALLS = [*fips202_calls.ML_KEM_768, *fips202_calls.ML_DSA_44]
-ONE_OF_EACH = list({repr(call): call for call in CALLS}.values())
+PROGRAM = Path(__file__).parent / "programs" / "fips202" / "main.c"
+MESSAGE = bytes(place % 256 for place in range(300))
 
 
-@pytest.mark.parametrize("engine", ["hw", pytest.param("sw", marks=pytest.mark.exhaustive)])
-def test_each_call_gives_what_hashlib_does(engine):
-    assert fips202_calls.run(Simulator(DEFAULT_CORES), ONE_OF_EACH, engine) > 0
+def printed(engine, software):
+    flags = [f"-I{SOURCES / 'integrations' / 'fips202'}", f"-DHASHSOC_FIPS202_ENGINE=HASHSOC_{engine}"]
+    firmware = build_baremetal(simulator().soc, software, [PROGRAM], flags)
+    with simulator().run(firmware, errors=subprocess.STDOUT) as process:
+        return process.stdout.read().decode()
+
+
+@pytest.mark.parametrize(("engine", "software"), [("HW", ()), ("SW", algorithms_of(DEFAULT_CORES))])
+def test_each_call_gives_what_hashlib_does(engine, software):
+    assert printed(engine, software).split() == [
+        sha3_256(MESSAGE).hexdigest(),
+        sha3_512(MESSAGE[:33]).hexdigest(),
+        shake_256(MESSAGE[:33]).hexdigest(128),
+        shake_128(MESSAGE[:34]).hexdigest(336),
+        shake_256(MESSAGE).hexdigest(64),
+        shake_128(MESSAGE).hexdigest(200),
+        shake_256(MESSAGE).hexdigest(200),
+    ]
 
 
 def test_a_hash_that_fails_stops_the_program():
-    simulator = Simulator(DEFAULT_CORES)
-    flags = [f"-I{SOURCES / 'integrations' / 'fips202'}", "-DHASHSOC_FIPS202_ENGINE=HASHSOC_SW"]
-    with simulator.run(
-        build_baremetal(simulator.soc, (), [fips202_calls.PROGRAM], flags), errors=subprocess.PIPE
-    ) as process:
-        process.stdin.write(bytes(32))
-        assert b"aborted" in process.stdout.read() + process.stderr.read()
+    assert "aborted" in printed("SW", software=())

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import runpy
 from pathlib import Path
 
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from hashsoc.gateware.names import cores_for
 from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.tools import BuildError
+from support import mbedtls_source
 from support.calls import STANDARDS
 from support.shell import simulator
 
@@ -31,11 +31,10 @@ def hmac_drbg(seed):
 @pytest.mark.parametrize("exhaustive", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 def test_mbedtls_runs_on_the_engine(exhaustive):
     """SHA-512 needs a larger SoC, and PKCS #5's self-test is 16,000 iterations of SHA-1 in software."""
-    source = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "mbedtls_source.py"))
     try:
-        files, flags = source["mbedtls"](MODULES, PROGRAM / "configuration.h")
-    except BuildError as error:
-        pytest.skip(f"Mbed TLS's source cannot be had: {error}")
+        files, flags = mbedtls_source.mbedtls(MODULES, PROGRAM / "configuration.h")
+    except mbedtls_source.NoMirror as error:
+        pytest.skip(str(error))
     soc = simulator(cores_for(STANDARDS)) if exhaustive else simulator()
     firmware = build_baremetal(soc.soc, [], [PROGRAM / "main.c", *files], flags + ["-DEXHAUSTIVE"] * exhaustive)
     with soc.run(firmware) as process:
@@ -52,3 +51,17 @@ def test_mbedtls_runs_on_the_engine(exhaustive):
         **({"pkcs5-self-test": (0, False, b"")} if exhaustive else {}),
         "pbkdf2": (0, True, hashlib.pbkdf2_hmac("sha256", MESSAGE[:200], MESSAGE[:16], 10, 100)),
     }
+
+
+@pytest.mark.parametrize("pinned", [mbedtls_source.VERSION, "a version that Debian has dropped"])
+def test_a_source_with_a_wrong_checksum_is_no_reason_to_skip(pinned, tmp_path, monkeypatch):
+    (tmp_path / "source").write_text("not Mbed TLS")
+    listed = mbedtls_source.VERSION, f"copy:{tmp_path / 'source'}", f"SHA256:{64 * '0'}"
+    monkeypatch.setattr(mbedtls_source, "_listed", lambda: listed)
+    monkeypatch.setattr(mbedtls_source, "VERSION", pinned)
+    monkeypatch.setenv("HASHSOC_CACHE", str(tmp_path / "cache"))
+    if not Path("/usr/lib/apt").exists():
+        pytest.skip("this is no Debian")
+    with pytest.raises(BuildError, match="Hash Sum mismatch") as failure:
+        mbedtls_source.mbedtls(MODULES, PROGRAM / "configuration.h")
+    assert not isinstance(failure.value, mbedtls_source.NoMirror)

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from signers import hss
 
 from hashsoc.firmware import SOURCES
 from support.command import hashsoc, output_of, the_error
+from support.signers import hss
 
 SAMPLES = SOURCES / "samples"
 BUILD = ("build", "--board", "ulx3s", "--software", "none", "--app", SAMPLES / "hello")

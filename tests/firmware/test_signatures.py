@@ -6,11 +6,11 @@ import random
 
 import pytest
 from pyhsslms import pyhsslms
-from signers import SLH_DSA_SETS, Signed, hss, slh_dsa
 
 from hashsoc.gateware.catalog import DEFAULT_CORES
 from support.answers import pattern
 from support.monitor import ENOTSUP, HW, SW, on_soc
+from support.signers import SLH_DSA_SETS, Signed, hss, slh_dsa
 
 MESSAGE = pattern(77)
 HASHES = list(itertools.product(("sha256", "shake"), (32, 24)))
