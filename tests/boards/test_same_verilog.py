@@ -52,7 +52,8 @@ class Awkward(Module):
 
 def test_signals_are_named_as_in_the_source():
     with names_from_source():
-        verilog = convert_module(Awkward(), {"unused": Signal()}, "awkward").main_source
+        module, ports = Awkward(), {"unused": Signal()}
+    verilog = convert_module(module, ports, "awkward").main_source
     wanted = {"left", "right", "taps0", "taps1", "chosen", "both", "head_tail0", "head_tail1"}
     assert set(re.findall(r"assign (\w+) =", verilog)) == wanted
 
