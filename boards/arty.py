@@ -5,7 +5,7 @@ from functools import partial
 from litex.soc.cores.clock import S7PLL
 from litex_boards.platforms.digilent_arty import Platform
 
-from hashsoc.boards.flow.board import KIB, Board, Device, Pin
+from hashsoc.boards.flow.board import KIB, Board, Device, Pin, pins
 from hashsoc.boards.flow.bridge import FT2232H
 from hashsoc.soc.memories import FlashChip
 
@@ -20,6 +20,7 @@ BOARD = Board(
     pll=lambda platform: S7PLL(speedgrade=-1),
     bridge=FT2232H,
     reset=Pin("cpu_reset", active_low=True),
-    led=Pin("user_led"),
+    leds=pins("user_led", range(4)),
+    buttons=pins("user_btn", range(4)),
     flash=FlashChip(0x016018, lines=4),  # S25FL128L
 )

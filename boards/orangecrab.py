@@ -3,7 +3,7 @@
 from litex.soc.cores.clock import ECP5PLL
 from litex_boards.platforms import gsd_orangecrab
 
-from hashsoc.boards.flow.board import Board, Pin, ecp5
+from hashsoc.boards.flow.board import Board, Pin, ecp5, pins
 from hashsoc.soc.memories import FlashChip
 
 
@@ -20,7 +20,7 @@ BOARD = Board(
     pll=lambda platform: ECP5PLL(),
     bridge=None,
     reset=Pin("usr_btn", active_low=True),
-    led=Pin("user_led", active_low=True),
+    leds=pins("user_led", range(3), active_low=True),  # red, green and blue
     flash=FlashChip(0xEF4018, lines=4),  # W25Q128JV
     held_high=("rst_n",),  # low restarts the boot loader
     boot_loader="hold the button while you plug the board in, and give USB device 1209:5af0 a udev rule",

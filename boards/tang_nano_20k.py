@@ -6,7 +6,7 @@ from litex.soc.cores.clock.gowin_gw2a import GW2APLL
 from litex_boards.platforms.sipeed_tang_nano_20k import Platform
 from migen import Signal
 
-from hashsoc.boards.flow.board import KIB, Board, Device, Dram, Pin
+from hashsoc.boards.flow.board import KIB, Board, Device, Dram, pins
 from hashsoc.boards.flow.bridge import FT2232H
 from hashsoc.soc.memories import DramChip, FlashChip
 
@@ -27,7 +27,7 @@ BOARD = Board(
     pll=lambda platform: GW2APLL(platform.devicename, platform.device),
     bridge=FT2232H,  # a BL616 that poses as one
     reset=None,
-    led=Pin("led_n", active_low=True),
+    leds=pins("led_n", range(6), active_low=True),
     flash=FlashChip(0xEF4017, lines=2),  # W25Q64
     dram=Dram(DramChip("M12L64322A", 8 << 20, data_bits=32), clock_phase=180, pads=_dram_pads),
     clock_hz=48_000_000,  # the PLL cannot make 50 MHz from 27

@@ -4,7 +4,7 @@ from litex.build.generic_platform import IOStandard, Misc, Pins
 from litex.soc.cores.clock import ECP5PLL
 from litex_boards.platforms.radiona_ulx3s import Platform
 
-from hashsoc.boards.flow.board import Board, Dram, Pin, ecp5
+from hashsoc.boards.flow.board import Board, Dram, Pin, ecp5, pins
 from hashsoc.boards.flow.bridge import FT231X
 from hashsoc.soc.memories import DramChip, FlashChip
 
@@ -28,7 +28,8 @@ BOARD = Board(
     pll=lambda platform: ECP5PLL(),
     bridge=FT231X,
     reset=Pin("rst"),
-    led=Pin("user_led"),
+    leds=pins("user_led", range(8)),
+    buttons=pins("user_btn", range(2, 7)),  # F2, up, down, left and right
     flash=FlashChip(0x9D6018, lines=4),  # IS25LP128
     dram=Dram(DramChip("MT48LC16M16", 32 << 20, data_bits=16), clock_phase=90),
 )

@@ -18,6 +18,11 @@ KIB = 1024
 class Pin:
     name: str  # a resource of the board's LiteX platform
     active_low: bool = False
+    number: int = 0
+
+
+def pins(name: str, numbers: range, active_low: bool = False) -> tuple[Pin, ...]:
+    return tuple(Pin(name, active_low, number) for number in numbers)
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,10 @@ class Board:
     pll: Callable[[GenericPlatform], LiteXModule]
     bridge: Bridge | None  # None where the user brings an adapter
     reset: Pin | None
-    led: Pin
+    leds: tuple[Pin, ...]  # the last also shows the engine at work
     flash: FlashChip
     dram: Dram | None = None  # only a single-rate one
+    buttons: tuple[Pin, ...] = ()  # besides the reset
     clock_hz: int = 50_000_000
     other_toolchain: str | None = None  # one that builds the same project
     held_high: tuple[str, ...] = ()

@@ -1,13 +1,14 @@
-"""The SoC on a board: its clock, reset, UART, LED and memories."""
+"""The SoC on a board: its clock, reset, UART, LEDs, buttons and memories."""
 
 from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
-from migen import ClockDomain, If, Signal
+from migen import Cat, ClockDomain, If, Signal
 from migen.genlib.cdc import MultiReg
 
-from hashsoc.boards.flow.board import Board
+from hashsoc.boards.flow.board import Board, Pin
 from hashsoc.boards.flow.design import Design
 from hashsoc.boards.flow.memories import wire_dram, wire_flash
+from hashsoc.soc.peripherals.panel import add_panel
 from hashsoc.soc.peripherals.uart import SerialPhy
 from hashsoc.soc.system import HashSoC
 
@@ -56,13 +57,28 @@ class Glow(LiteXModule):
         self.sync += [self.lit.eq(left != 0), If(active, left.eq(cycles)).Elif(left != 0, left.eq(left - 1))]
 
 
+def wire_panel(soc: HashSoC, board: Board) -> None:
+    def pads(pins: tuple[Pin, ...]) -> tuple[Cat, int]:
+        """The pads, and the mask of those that are active low."""
+        inverted = sum(pin.active_low << place for place, pin in enumerate(pins))
+        return Cat(soc.platform.request(pin.name, pin.number) for pin in pins), inverted
+
+    lit, (leds, inverted) = Signal(len(board.leds)), pads(board.leds)
+    soc.glow = Glow(soc.hash.busy, int(soc.sys_clk_freq * GLOW_SECONDS))
+    soc.sync += leds.eq((lit | soc.glow.lit << len(lit) - 1) ^ inverted)
+    pressed = Signal(len(board.buttons)) if board.buttons else None
+    if pressed is not None:
+        buttons, inverted = pads(board.buttons)
+        soc.comb += pressed.eq(buttons ^ inverted)
+    add_panel(soc, lit, pressed)
+
+
 def board_soc(design: Design) -> HashSoC:
     board, platform = design.board, design.device.platform()
     phy = SerialPhy(platform.request("serial"), board.clock_hz, design.baud)
     soc = HashSoC(platform, board.clock_hz, design.cores, design.device.ram_bytes, phy)
     soc.crg = Clocking(board, platform)
-    soc.glow = Glow(soc.hash.busy, int(board.clock_hz * GLOW_SECONDS))
-    soc.comb += platform.request(board.led.name).eq(soc.glow.lit ^ board.led.active_low)
+    wire_panel(soc, board)
     soc.comb += [platform.request(name).eq(1) for name in board.held_high]
     wire_flash(soc, board.flash)
     if board.dram and design.with_dram:

@@ -3,31 +3,39 @@
 from pathlib import Path
 
 from litex.gen import LiteXModule
+from litex.gen.genlib.misc import WaitTimer
 from litex.soc.cores.cpu.vexriscv import VexRiscv
 from litex.soc.interconnect.csr import CSR
-from migen import If, Signal
+from migen import If, Mux, Signal
 from pythondata_cpu_vexriscv import data_location
 
 from hashsoc.soc.tools.cache import cached
 
 STACK_POINTER = 2  # the register's number
 STACK_ALIGNMENT_BITS = 4
-WRITE_BACK = {"valid": 1, "payload_address": 5, "payload_data": 32}
+PATIENCE_CYCLES = 255  # for the CPU to take the stack's alarm and clear it
+# What is brought out of the CPU: the write to a register in the last cycle, which it keeps anyway to forward it,
+# and `mtvec`.
+TAPS = {
+    "wrote": ("HazardSimplePlugin_writeBackBuffer_valid", 1),
+    "wrote_register": ("HazardSimplePlugin_writeBackBuffer_payload_address", 5),
+    "wrote_value": ("HazardSimplePlugin_writeBackBuffer_payload_data", 32),
+    "trap_vector": ("{CsrPlugin_mtvec_base, 2'b00}", 32),
+}
 
 
-def _tap_write_back(cpu: VexRiscv) -> tuple[Signal, ...]:
-    """Bring out what the CPU wrote to its registers in the last cycle. It keeps that anyway, to forward it."""
+def _tap(cpu: VexRiscv) -> tuple[Signal, ...]:
     source = Path(data_location, f"{cpu.human_name}.v")
-    ports = "".join(f"  output [{width - 1}:0] wrote_{name},\n" for name, width in WRITE_BACK.items())
-    wires = "".join(f"  assign wrote_{name} = HazardSimplePlugin_writeBackBuffer_{name};\n" for name in WRITE_BACK)
+    ports = "".join(f"  output [{width - 1}:0] {name},\n" for name, (_, width) in TAPS.items())
+    wires = "".join(f"  assign {name} = {inside};\n" for name, (inside, _) in TAPS.items())
 
     def build(folder: Path) -> None:
         text = source.read_text().replace("module VexRiscv (\n", f"module VexRiscv (\n{ports}")
         (folder / source.name).write_text(text.replace("endmodule", f"{wires}endmodule", 1))
 
     cpu.use_external_variant(str(cached("cpu", [source, ports, wires], build) / source.name))
-    signals = {name: Signal(width, name=f"wrote_{name}") for name, width in WRITE_BACK.items()}
-    cpu.cpu_params |= {f"o_wrote_{name}": signal for name, signal in signals.items()}
+    signals = {name: Signal(width, name=name) for name, (_, width) in TAPS.items()}
+    cpu.cpu_params |= {f"o_{name}": signal for name, signal in signals.items()}
     return tuple(signals.values())
 
 
@@ -41,6 +49,9 @@ class Supervisor(LiteXModule):
     VexRiscv ignores the bus's `err`, so the alarms take the two interrupts that LiteX leaves free: the software's
     for the stack, and the timer's for the bus.
 
+    The CPU has no interrupt that cannot be masked. So if the stack's alarm is not cleared in time, the CPU alone is
+    reset, and starts at `mtvec`. A handler must therefore look for that alarm in `mip`, and not in `mcause`.
+
     Only a simulation listens to `last_words`: the bytes of the reason why the program failed, if it did, then a zero.
     """
 
@@ -51,7 +62,7 @@ class Supervisor(LiteXModule):
 
         # # #
 
-        wrote, register, value = _tap_write_back(cpu)
+        wrote, register, value, trap_vector = _tap(cpu)
         limit, unanswered = Signal(32 - STACK_ALIGNMENT_BITS), Signal()
         self.sync += [
             If(wrote & (register == STACK_POINTER) & (value[STACK_ALIGNMENT_BITS:] < limit), self.overflowed.eq(1)),
@@ -62,5 +73,13 @@ class Supervisor(LiteXModule):
                 self.overflowed.eq(0),
                 unanswered.eq(0),
             ),
+            If(cpu.reset, limit.eq(0)),
         ]
         cpu.cpu_params |= {"i_softwareInterrupt": self.overflowed, "i_timerInterrupt": unanswered}
+
+        self.patience = patience = WaitTimer(PATIENCE_CYCLES)
+        was_done, force = Signal(), Signal()
+        self.comb += patience.wait.eq(self.overflowed)
+        self.sync += [was_done.eq(patience.done), force.eq(patience.done & ~was_done)]
+        cpu.cpu_params["i_reset"] |= force
+        cpu.cpu_params["i_externalResetVector"] = Mux(force, trap_vector, cpu.reset_address)

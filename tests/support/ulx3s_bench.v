@@ -1,5 +1,5 @@
 // A ULX3S around the design `hashsoc`, with the ports of the simulation's `main`.
-// It has a flash and a DRAM, logs the LED to led.log, and presses the reset button when it is sent a zero byte.
+// It has a flash and a DRAM, logs the engine's LED to led.log, and presses the reset button when it is sent a zero byte.
 `define NO_INCLUDES // Yosys's cell models are given as sources
 
 module bench (
@@ -24,7 +24,8 @@ module bench (
 	wire button = low_for[36:31] > 16;
 
 	hashsoc fpga (
-		.clk25(sys_clk), .rst(button), .serial_rx(serial_rx | button), .serial_tx(serial_tx), .user_led(led),
+		.clk25(sys_clk), .rst(button), .serial_rx(serial_rx | button), .serial_tx(serial_tx),
+		.user_led7(led), .user_btn2(0), .user_btn3(0), .user_btn4(0), .user_btn5(0), .user_btn6(0),
 		.spiflash_cs_n(cs_n), .spiflash_mosi(mosi), .spiflash_miso(miso), .spiflash_wp(wp_n), .spiflash_hold(hold_n),
 		.sdram_clock(dram_clk), .sdram_cke(cke), .sdram_cs_n(dram_cs_n), .sdram_ras_n(ras_n), .sdram_cas_n(cas_n),
 		.sdram_we_n(we_n), .sdram_ba(ba), .sdram_a(a), .sdram_dm(dm), .sdram_dq(dq)
