@@ -87,7 +87,8 @@ def _build_application(design: "Design", choice: options.FirmwareChoice, address
 
     if not choice.app or choice.name != "baremetal":
         raise click.UsageError("--link-address needs a bare-metal --app")
-    if not RAM_ORIGIN <= address < (end := RAM_ORIGIN + design.device.ram_bytes) or address % 16:
+    end = RAM_ORIGIN + design.device.ram_bytes
+    if not RAM_ORIGIN <= address < end or address % 16:
         raise click.UsageError(f"--link-address must be a multiple of 16 in RAM, from {RAM_ORIGIN:#x} to {end - 1:#x}")
     program = _program(choice, design.cores, design.board.name, design.device.ram_bytes)
     return build_application(design, program, address - RAM_ORIGIN, folder)
