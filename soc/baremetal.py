@@ -31,6 +31,7 @@ FLAGS = (*CPU_FLAGS, "-O2", "-g", "-ffunction-sections", "-fdata-sections", "-Wa
 LIBRARY_FLAGS = (*FLAGS, "-std=gnu11", "-ffreestanding", "-Wextra", "-Wshadow")
 SMALL_FLAGS = ("-Os", "-msave-restore", "-malign-data=natural")
 SHELL_STACK_BYTES, LEAST_STACK_BYTES = 6144, 8192  # the shell has as much under Zephyr
+POSIX_FLAGS = ("-D_POSIX_TIMERS", "-D_POSIX_MONOTONIC_CLOCK")  # picolibc then declares what time.c defines
 C_FLAGS = ("-std=gnu17",)
 CPP_FLAGS = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-nostdinc++")
 OUTPUT, MESSAGES = "output.elf", "messages.txt"
@@ -45,14 +46,25 @@ def _product(entry: Path) -> Path:
     return entry / OUTPUT
 
 
+def _assembler_options(folder: Path, sources: Sequence[Path]) -> list[str]:
+    """`.incbin` looks beside the sources, and the assembler lists in `folder` what it has read."""
+    options = [f"--MD={folder / 'assembler.d'}", *dict.fromkeys(f"-I{source.parent}" for source in sources)]
+    return [word for option in options for word in ("-Xassembler", option)]
+
+
+def _files_listed(folder: Path) -> list[Path]:
+    return prerequisites("".join(rules.read_text(errors="surrogateescape") for rules in folder.glob("*.d")))
+
+
 def _compile(source: Path, flags: Sequence[str], more_inputs: Sequence[str] = ()) -> Path:
     gcc = riscv_tool("gcc")
+    linker_assembles = source.suffix.lower() != ".s" and any(flag.startswith("-flto") for flag in flags)
 
     def build(folder: Path) -> list[Path]:
-        compiler, assembler = folder / "compiler.d", folder / "assembler.d"
-        listing = ("-MD", "-MF", str(compiler), "-Xassembler", f"--MD={assembler}")
+        listing = ["-MD", "-MF", str(folder / "compiler.d")]
+        listing += [] if linker_assembles else _assembler_options(folder, [source])
         (folder / MESSAGES).write_text(succeed(gcc, *flags, *listing, "-c", source, "-o", folder / OUTPUT).stderr)
-        return prerequisites("".join(rules.read_text(errors="surrogateescape") for rules in folder.glob("*.d")))
+        return _files_listed(folder)
 
     return _product(cached_by_what_is_read("objects", [fingerprint(gcc), *flags, str(source), *more_inputs], build))
 
@@ -60,25 +72,25 @@ def _compile(source: Path, flags: Sequence[str], more_inputs: Sequence[str] = ()
 def _compile_hosted(source: Path, includes: Sequence[str], cflags: Sequence[str]) -> Path:
     """The preprocessor runs each time, because a new header may hide one that was read before."""
     language = (*CPP_FLAGS, "-isystem", str(FOR_APPLICATIONS / "c++")) if source.suffix in CPP_SUFFIXES else C_FLAGS
-    flags = [*FLAGS, PICOLIBC, *language, *cflags, *includes, "-Xassembler", f"-I{source.parent}"]
+    flags = [*FLAGS, PICOLIBC, *POSIX_FLAGS, *language, *cflags, *includes]
     return _compile(source, flags, [str(Path.cwd()), run(riscv_tool("gcc"), *flags, "-E", source)])
 
 
-def _link(objects: Sequence[Path], flags: Sequence[str], ram: Region, is_shell: bool) -> Path:
-    gcc = riscv_tool("gcc")
+def _link(objects: Sequence[Path], flags: Sequence[str], ram: Region, application: Sequence[Path]) -> Path:
+    gcc, is_shell = riscv_tool("gcc"), not application
     layout = f"-Wl,--defsym=RAM_ORIGIN={ram.origin:#x},--defsym=RAM_SIZE={ram.size:#x},--gc-sections,--trace"
     layout += f",--defsym=LEAST_STACK_BYTES={SHELL_STACK_BYTES if is_shell else LEAST_STACK_BYTES}"
     arguments = [*CPU_FLAGS, "-nostartfiles", layout, "-T", str(PORT / "link.ld"), *map(str, objects), *flags]
 
     def build(folder: Path) -> list[Path]:
         try:
-            linked = succeed(gcc, *arguments, "-o", folder / OUTPUT)
+            linked = succeed(gcc, *arguments, *_assembler_options(folder, application), "-o", folder / OUTPUT)
         except BuildError as error:
             if excess := re.search(r"overflowed by (\d+) bytes", str(error)):
                 raise FirmwareTooLarge(int(excess[1]), ram.size, is_shell) from None
             raise
         (folder / MESSAGES).write_text(linked.stderr)
-        return [file for file in map(Path, linked.stdout.splitlines()) if file.is_file()]
+        return [*filter(Path.is_file, map(Path, linked.stdout.splitlines())), *_files_listed(folder)]
 
     return _product(cached_by_what_is_read("baremetal", [fingerprint(gcc), PORT / "link.ld", *arguments], build))
 
@@ -105,12 +117,18 @@ def build_baremetal(
     objects = in_parallel(lambda item: _compile(*item), work)
     ram = soc.program_ram
     if not application:
-        return _link(objects, ["-nostdlib", "-lgcc"], ram, is_shell=True)
+        return _link(objects, ["-nostdlib", "-lgcc"], ram, application)
 
     require_picolibc()
-    hosted = [(file, ()) for file in files_in(FOR_APPLICATIONS) if file.suffix in SUFFIXES]
-    objects += in_parallel(
-        lambda item: _compile_hosted(item[0].absolute(), ours + this_soc, item[1]),
-        [*hosted, *((file, cflags) for file in application)],
-    )
-    return _link(objects, [PICOLIBC, *cflags], ram, is_shell=False)
+
+    def compile_hosted(files: Sequence[Path], flags: Sequence[str] = ()) -> list[Path]:
+        return in_parallel(lambda file: _compile_hosted(file.absolute(), ours + this_soc, flags), files)
+
+    own = compile_hosted(application, cflags)
+    system = [file for file in files_in(FOR_APPLICATIONS) if file.suffix in SUFFIXES]
+    flags = [PICOLIBC, "-flto-partition=one", *cflags]  # so that one run of the assembler lists all that it reads
+    if re.search(r"^\w+ [TW] malloc$", run(riscv_tool("nm"), *own), re.MULTILINE):
+        system.remove(FOR_APPLICATIONS / "aligned_malloc.c")  # the application has an allocator of its own
+    else:
+        flags.append("-Wl,--wrap=malloc")
+    return _link([*objects, *compile_hosted(system), *own], flags, ram, application)

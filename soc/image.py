@@ -70,6 +70,15 @@ def footprint(path: Path, ram: Region) -> int:
     return _end_of(ELFFile(io.BytesIO(content))) - ram.origin if content.startswith(ELF_MAGIC) else len(content)
 
 
+def symbols_of(path: Path) -> dict[str, int]:
+    """The value of each name in an ELF file. A raw binary has none."""
+    try:
+        listing = run(riscv_tool("nm"), "--defined-only", path)
+    except BuildError:
+        return {}
+    return {name: int(value, 16) for value, _, name in (line.split(maxsplit=2) for line in listing.splitlines())}
+
+
 def is_zephyr(path: Path) -> bool:
     """Whether it is an ELF file that has Zephyr's kernel."""
     return path.is_file() and (content := path.read_bytes()).startswith(ELF_MAGIC) and b"z_cstart\0" in content

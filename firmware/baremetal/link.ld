@@ -1,5 +1,6 @@
 /*
  * Code and data share one RAM, and all that they leave is free: the heap grows up into it, and the stack down.
+ * The linker puts a section of any other name after the one here that it resembles, so before the heap.
  * The build defines RAM_ORIGIN, RAM_SIZE and LEAST_STACK_BYTES.
  */
 ENTRY(_start)
@@ -7,9 +8,6 @@ ENTRY(_start)
 MEMORY { ram : ORIGIN = RAM_ORIGIN, LENGTH = RAM_SIZE }
 
 PHDRS { code PT_LOAD FLAGS(5); data PT_LOAD FLAGS(6); tls PT_TLS; }
-
-PROVIDE(hashsoc_run_program = main);
-PROVIDE(hashsoc_after_stop = _start);
 
 SECTIONS
 {
@@ -43,6 +41,8 @@ SECTIONS
 		. = ALIGN(8);
 		__data_start = .;
 		*(.data .data.*)
+	} > ram :data
+	.sdata : {
 		__global_pointer$ = . + 0x800;
 		*(.sdata .sdata.*)
 	} > ram :data
@@ -57,16 +57,17 @@ SECTIONS
 	.bss (NOLOAD) : {
 		. += SIZEOF(.tbss) + ALIGNOF(.tbss);
 		*(.sbss .sbss.* .bss .bss.* COMMON)
-		. = ALIGN(8);
+	} > ram :data
+	.noinit (NOLOAD) : ALIGN(8) {
 		__bss_end = .;
 		__data_copy = .;
 		. += __data_end - __data_start;
-		*(.noinit)
+		*(.noinit .noinit.*)
 		. = ALIGN(16);
 		__heap_start = .;
 		. += LEAST_STACK_BYTES;
 	} > ram :data
 	__stack_top = RAM_ORIGIN + RAM_SIZE;
 
-	/DISCARD/ : { *(.eh_frame) }
+	/DISCARD/ : { *(.eh_frame .note.*) }
 }

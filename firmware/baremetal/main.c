@@ -1,9 +1,17 @@
 /* The shell, with no OS. */
 #include "editor.h"
+#include "runtime.h"
 
 #include <hashsoc/shell.h>
 
-int main(void)
+extern void _start(void) __attribute__((noreturn));
+
+void hashsoc_after_stop(void)
+{
+	_start();
+}
+
+void hashsoc_run_program(void)
 {
 	hashsoc_print_banner();
 	for (;;)

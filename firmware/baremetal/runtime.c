@@ -8,8 +8,13 @@
 #include <string.h>
 
 #define INTERRUPT 0x80000000u
+#define STACK_ALARM 3
+#define BUS_ALARM 7
+#define OVERFLOWED "the stack overflowed at a depth of %d bytes"
 
 extern char __data_start[], __data_end[], __data_copy[], __bss_start[], __bss_end[], __heap_start[], __stack_top[];
+
+volatile struct hashsoc_placed hashsoc_placed = HASHSOC_NOTHING_PLACED;
 
 /* A reset does not reload RAM. So the first boot saves the initialised data, and each later one restores it. */
 void hashsoc_prepare_memory(void)
@@ -17,7 +22,7 @@ void hashsoc_prepare_memory(void)
 	static volatile bool saved __attribute__((section(".kept")));
 	const size_t data_bytes = (size_t)(__data_end - __data_start);
 
-	hashsoc_limit_stack(__heap_start);
+	hashsoc_keep_stack_above(__heap_start);
 	memcpy(saved ? __data_start : __data_copy, saved ? __data_copy : __data_start, data_bytes);
 	saved = true;
 	memset(__bss_start, 0, (size_t)(__bss_end - __bss_start));
@@ -27,7 +32,7 @@ void hashsoc_prepare_memory(void)
 /* An overflow has locked the RAM, so this may not use the stack. The cache has kept the stores that the RAM refused. */
 void hashsoc_unlock_memory(void)
 {
-	hashsoc_limit_stack(NULL);
+	hashsoc_limit_stack(0);
 	hashsoc_invalidate_data_cache();
 }
 
@@ -37,6 +42,12 @@ static char *append_digits(char *text, uint32_t value, uint32_t base, int at_lea
 		text = append_digits(text, value / base, base, at_least - 1);
 	*text = "0123456789abcdef"[value % base];
 	return text + 1;
+}
+
+WEAK void hashsoc_after_stop(void)
+{
+	for (;;) {
+	}
 }
 
 /* It needs no printf and no variable, as the program may have spoilt them all. */
@@ -79,17 +90,22 @@ static const char *explain(uint32_t cause)
 		return "a load from the misaligned address 0x%p at 0x%x";
 	case 6:
 		return "a store to the misaligned address 0x%p at 0x%x";
-	case INTERRUPT | 7:
+	case INTERRUPT | BUS_ALARM:
+#if defined(HASHSOC_CSR_SUPERVISOR_STORED_TO_FLASH) && defined(HASHSOC_SPIFLASH_ORIGIN)
+		if (HASHSOC_CSR_SUPERVISOR_STORED_TO_FLASH)
+			return "a store to the read-only mapping of the flash near 0x%x";
+#endif
 		return "an access to an address with no memory near 0x%x";
 	default:
 		return NULL;
 	}
 }
 
-void hashsoc_report_trap(uint32_t cause, uint32_t place, uint32_t address, uint32_t stack_pointer)
+void hashsoc_report_trap(uint32_t cause, uint32_t place, uint32_t address, uint32_t stack_pointer, uint32_t pending)
 {
-	if (cause == (INTERRUPT | 3))
-		hashsoc_stop("the stack overflowed at a depth of %d bytes near 0x%x",
+	/* An overflow that cannot interrupt is brought here by force, and then only `pending` tells of it. */
+	if (pending & 1 << STACK_ALARM)
+		hashsoc_stop(cause == (INTERRUPT | STACK_ALARM) ? OVERFLOWED " near 0x%x" : OVERFLOWED " while interrupts were off",
 			     (int32_t)((uintptr_t)__stack_top - stack_pointer), place);
 	if (explain(cause))
 		hashsoc_stop(explain(cause), (int32_t)address, place);

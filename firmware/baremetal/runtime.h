@@ -3,22 +3,32 @@
 #define HASHSOC_RUNTIME_H
 
 #include <hashsoc/soc.h>
+#include <hashsoc/spare_ram.h>
+
+#define WEAK __attribute__((weak)) /* an application may replace it */
 
 /* The stack may grow down to here. Only hashsoc's own SoC can enforce that. */
-static inline void hashsoc_limit_stack(const void *limit)
+static inline void hashsoc_limit_stack(uintptr_t limit)
 {
 #ifdef HASHSOC_CSR_SUPERVISOR_STACK_LIMIT
-	HASHSOC_CSR_SUPERVISOR_STACK_LIMIT = (uintptr_t)limit;
+	HASHSOC_CSR_SUPERVISOR_STACK_LIMIT = limit + 15; /* it rounds down to 16 */
 #else
 	(void)limit;
 #endif
 }
 
+/* The stack may reach neither a heap that ends here, nor a placed file. */
+static inline void hashsoc_keep_stack_above(const void *heap_end)
+{
+	const uintptr_t placed_end = hashsoc_placed.end;
+
+	hashsoc_limit_stack((uintptr_t)heap_end > placed_end ? (uintptr_t)heap_end : placed_end);
+}
+
 /* Ends the program and says why, unless that is empty. In it, %d is `number`, %p the same in hex, and %x `place`. */
 __attribute__((noreturn)) void hashsoc_stop(const char *why, int32_t number, uint32_t place);
 
-/* An application defines these two. For the shell, link.ld makes them `main` and a restart. */
-void hashsoc_run_program(int argc, char **argv);
+/* What follows that. An application waits for a reset, and the shell starts again. */
 __attribute__((noreturn)) void hashsoc_after_stop(void);
 
 #endif

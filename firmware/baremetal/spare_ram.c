@@ -7,6 +7,6 @@ const uint8_t *const hashsoc_constants_end = __fini_array_end;
 
 void *hashsoc_spare_ram(size_t *size)
 {
-	*size = (uintptr_t)__stack_top - (uintptr_t)LEAST_STACK_BYTES - (uintptr_t)__heap_start;
+	*size = hashsoc_free_bytes((uintptr_t)__heap_start, (uintptr_t)__stack_top - (uintptr_t)LEAST_STACK_BYTES);
 	return __heap_start;
 }

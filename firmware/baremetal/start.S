@@ -39,9 +39,11 @@ _start:
 trap:
 	mv	s0, sp
 	set_pointers
+	csrr	s1, mip
 	call	hashsoc_unlock_memory
 	csrr	a0, mcause
 	csrr	a1, mepc
 	csrr	a2, mtval
 	mv	a3, s0
+	mv	a4, s1
 	tail	hashsoc_report_trap

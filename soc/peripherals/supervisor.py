@@ -5,10 +5,11 @@ from pathlib import Path
 from litex.gen import LiteXModule
 from litex.gen.genlib.misc import WaitTimer
 from litex.soc.cores.cpu.vexriscv import VexRiscv
-from litex.soc.interconnect.csr import CSR
+from litex.soc.interconnect.csr import CSR, CSRStatus
 from migen import If, Mux, Signal
 from pythondata_cpu_vexriscv import data_location
 
+from hashsoc.soc.memories import FLASH_ORIGIN
 from hashsoc.soc.tools.cache import cached
 
 STACK_POINTER = 2  # the register's number
@@ -22,6 +23,10 @@ TAPS = {
     "wrote_value": ("HazardSimplePlugin_writeBackBuffer_payload_data", 32),
     "trap_vector": ("{CsrPlugin_mtvec_base, 2'b00}", 32),
 }
+# The CPU clears `mcycle` only at power-up.
+COUNT = "    CsrPlugin_mcycle <= (CsrPlugin_mcycle + 64'h0000000000000001);\n"
+COUNT_FROM_RESET = f"{COUNT}    if(reset) CsrPlugin_mcycle <= 64'h0;\n"
+REGION_BITS = 28  # the memories lie this far apart
 
 
 def _tap(cpu: VexRiscv) -> tuple[Signal, ...]:
@@ -31,16 +36,17 @@ def _tap(cpu: VexRiscv) -> tuple[Signal, ...]:
 
     def build(folder: Path) -> None:
         text = source.read_text().replace("module VexRiscv (\n", f"module VexRiscv (\n{ports}")
+        text = text.replace(COUNT, COUNT_FROM_RESET)
         (folder / source.name).write_text(text.replace("endmodule", f"{wires}endmodule", 1))
 
-    cpu.use_external_variant(str(cached("cpu", [source, ports, wires], build) / source.name))
+    cpu.use_external_variant(str(cached("cpu", [source, ports, wires, COUNT_FROM_RESET], build) / source.name))
     signals = {name: Signal(width, name=name) for name, (_, width) in TAPS.items()}
     cpu.cpu_params |= {f"o_{name}": signal for name, signal in signals.items()}
     return tuple(signals.values())
 
 
 class Supervisor(LiteXModule):
-    """Interrupts the CPU when its stack overflows, or when nothing answers it on the bus. It adds nothing to the bus.
+    """Interrupts the CPU when its stack overflows, when nothing answers it on the bus, or when it stores to the flash.
 
     It watches the stack pointer, not the stores: a large frame would step over any band of forbidden addresses.
     `overflowed` rises before the first store to such a frame reaches the bus, so it can lock the RAM until the CPU
@@ -58,15 +64,18 @@ class Supervisor(LiteXModule):
     def __init__(self, cpu: VexRiscv, bus_timed_out: Signal) -> None:
         self.stack_limit = CSR(32, name="stack_limit")
         self.last_words = CSR(8, name="last_words")
+        self.stored_to_flash = CSRStatus(name="stored_to_flash", description="That caused the bus's last alarm.")
         self.overflowed = Signal()
 
         # # #
 
         wrote, register, value, trap_vector = _tap(cpu)
         limit, unanswered = Signal(32 - STACK_ALIGNMENT_BITS), Signal()
+        stores_to_flash, region = Signal(), cpu.dbus.adr[REGION_BITS - 2 :]
         self.sync += [
+            stores_to_flash.eq(cpu.dbus.cyc & cpu.dbus.stb & cpu.dbus.we & (region == FLASH_ORIGIN >> REGION_BITS)),
             If(wrote & (register == STACK_POINTER) & (value[STACK_ALIGNMENT_BITS:] < limit), self.overflowed.eq(1)),
-            If(bus_timed_out, unanswered.eq(1)),
+            If(bus_timed_out | stores_to_flash, unanswered.eq(1), self.stored_to_flash.status.eq(stores_to_flash)),
             If(
                 self.stack_limit.re,
                 limit.eq(self.stack_limit.r[STACK_ALIGNMENT_BITS:]),

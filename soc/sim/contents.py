@@ -1,12 +1,13 @@
 """What a simulation's memories hold at its start, and how their chips behave."""
 
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 from hashsoc.soc.description import Region
-from hashsoc.soc.image import memory_words
+from hashsoc.soc.image import memory_words, symbols_of
 from hashsoc.soc.memories import FLASH_ORIGIN, Machine, Memories
 from hashsoc.soc.tools import BuildError
 
@@ -71,6 +72,18 @@ class Contents:
         for first, second in pairwise(sorted([*self.placements, *taken], key=lambda each: each.address)):
             if first.end > second.address and not (first in taken and second in taken):
                 raise BuildError(f"{first} overlaps {second}")
+
+    def keep_from(self, program: Path, image: bytes, ram: Region) -> bytes:
+        """The program's image, which now tells its heap and stack where the placed files are."""
+        above = [each for each in self.placements if each.starts_in(ram)]
+        symbols = symbols_of(program) if above else {}
+        if "malloc" in symbols and symbols.get("CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE", 0) >> 31:
+            raise BuildError(f"{above[0]} lies in Zephyr's heap; set CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE")
+        if "hashsoc_placed" not in symbols:
+            return image
+        at = symbols["hashsoc_placed"] - ram.origin
+        span = struct.pack("<II", min(each.address for each in above), max(each.end for each in above))
+        return image[:at] + span + image[at + len(span) :]
 
     def files(self, memories: Memories, firmware: bytes) -> dict[str, str]:
         """The text that the RAM and the models read as they start, by the file's name."""

@@ -112,6 +112,7 @@ class Simulator:
         ram, contents = self.soc.regions["main_ram"], contents or Contents()
         image = load_image(firmware, ram)
         contents.check(self._memories, footprint(firmware, ram))
+        image = contents.keep_from(firmware, image, ram)
         with TemporaryDirectory(prefix="hashsoc-") as folder, self._counting_use():
             for file in self._design.glob("*.init"):
                 shutil.copy(file, folder)

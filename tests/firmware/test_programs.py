@@ -14,9 +14,10 @@ from hashsoc.gateware.names import algorithms_of
 from hashsoc.host.client.link import TargetError
 from hashsoc.host.commands import sim
 from hashsoc.soc.firmware import build_firmware
+from hashsoc.soc.sim.contents import Contents, Placement
 from hashsoc.soc.sim.simulator import Ending
 from support.command import hashsoc, output_of
-from support.shell import simulator
+from support.shell import SYSTEMS, firmware, simulator
 
 PROGRAMS = Path(__file__).parent / "programs"
 ENDINGS = PROGRAMS / "endings"
@@ -39,6 +40,14 @@ def build(application, *cflags):
     return build_firmware(simulator().soc, "baremetal", algorithms_of(DEFAULT_CORES), folder, cflags)
 
 
+def run(program, text, contents=None):
+    """The output and the ending, as `hashsoc sim` finds them, without the second that the command takes to start."""
+    with simulator().run(program, linger=10_000_000, errors=subprocess.PIPE, contents=contents) as process:
+        process.stdin.write(text.encode())
+        process.stdin.close()
+        return process.stdout.read().decode(), sim._ending(process, program)
+
+
 def failure_of(*arguments, **options):
     done = hashsoc("sim", *arguments, **options)
     [error] = [line for line in done.stderr.decode().splitlines() if line.startswith("error: ")]
@@ -55,6 +64,48 @@ def test_a_first_application():
         "7 4096 0A -3 -1099511627776 2.50",
         *("constructed", "destroyed", "destroyed", ""),
     ]
+
+
+HARDENING = (
+    "-fstack-protector-all -fstack-clash-protection -D_FORTIFY_SOURCE=2 -ftrapv -ftrivial-auto-var-init=zero -fPIE "
+    "-fsanitize=undefined -fsanitize-undefined-trap-on-error -Wl,-z,noexecstack"
+)
+
+
+@pytest.mark.parametrize("cflags", ["", "-flto", HARDENING], ids=["plain", "lto", "hardened"])
+def test_standard_code_links_and_works_with_no_warning(cflags, monkeypatch):
+    monkeypatch.setattr("hashsoc.soc.baremetal.log.warning", pytest.fail)
+    assert run(build(PROGRAMS / "standard", *cflags.split()), "x") == ("x farewell", Ending.FINISHED)
+
+
+def test_an_application_may_have_its_own_allocator():
+    main = """
+        #include <string.h>
+        static char pool[8];
+        void *malloc(size_t size) { return pool; }
+        void free(void *block) {}
+        int main(void) { char *volatile copy = strdup("a"); return copy != pool; }
+    """
+    write({"app/main.c": main})
+    assert run(build("app", "-fno-builtin"), "") == ("", Ending.FINISHED)
+
+
+PLACED = Contents([Placement("file", 0x4002_0000, b"kept" * 1000)])
+
+
+def test_the_heap_and_the_stack_stop_short_of_a_placed_file(endings):
+    with pytest.raises(TargetError, match="main returned 1"):
+        run(endings, "large heap\n", PLACED)
+    with pytest.raises(TargetError, match=r"the stack overflowed at a depth of 91\d{4} bytes"):
+        run(endings, "recursion\n", PLACED)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_shells_benchmark_leaves_a_placed_file_alone(system):
+    Path("file").write_bytes(b"kept" * 1000)
+    script = b"hash bench sha3-256 100000\nhash mem sha256 0x40020000 4000\n"
+    done = hashsoc("sim", "--firmware", firmware(system), "--place", "file@0x40020000", input=script)
+    assert b"error: SIZE" in done.stdout and hashlib.sha256(b"kept" * 1000).hexdigest() in done.stdout.decode()
 
 
 def test_copies_and_fills():
@@ -75,15 +126,12 @@ def endings():
 
 
 def ending_of(program, way):
-    """As `hashsoc sim` finds it, without the second that the command takes to start."""
-    with simulator().run(program, linger=10_000_000, errors=subprocess.PIPE) as process:
-        process.stdin.write(f"{way}\n".encode())
-        process.stdin.close()
-        assert process.stdout.read().startswith(f"{way}\r\n".encode())
-        return sim._ending(process, program)
+    output, ending = run(program, f"{way}\n")
+    assert output.startswith(f"{way}\r\n")
+    return ending
 
 
-@pytest.mark.parametrize("way", ["0", "large heap", "large stack"])
+@pytest.mark.parametrize("way", ["0", "large heap", "large stack", "reset"])
 def test_a_program_that_succeeds(endings, way):
     assert ending_of(endings, way) == Ending.FINISHED
 
@@ -97,6 +145,9 @@ FAILURES = {
     "illegal": r"an illegal instruction at 0x\w+, in main .*",
     "odd address": rf"a load from the misaligned address 0x40000001 at 0x\w+, in load \(.*main.c:{BAD_LOAD}\)",
     "null": r"an access to an address with no memory near 0x\w+, in .*",
+    "signal": "the program raised signal 15",
+    "smash": r"a buffer on the stack was overrun, as was found at 0x\w+, in smash .*",
+    "masked recursion": r"the stack overflowed at a depth of \d+ bytes while interrupts were off",
     "larger than RAM": STACK + r"(larger_than_ram|main) .*",
     "recursion": STACK + r"recurse .*",
     "both large": STACK + ".*",
@@ -113,6 +164,11 @@ def test_a_program_that_fails(endings, way):
 @pytest.mark.parametrize("way", ["3", "odd address"])
 def test_a_failure_is_one_line_and_status_1(way):
     assert re.fullmatch(FAILURES[way], failure_of("--app", ENDINGS, input=way.encode()))
+
+
+def test_a_store_to_the_flash_is_reported():
+    error = failure_of("--board", "ulx3s", "--app", ENDINGS, input=b"store to flash")
+    assert re.fullmatch(r"a store to the read-only mapping of the flash near 0x\w+, in main .*", error)
 
 
 def test_a_silent_program_is_stopped_with_a_word():

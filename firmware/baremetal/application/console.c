@@ -4,6 +4,7 @@
 #include <hashsoc/shell.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "../runtime.h"
 
@@ -33,7 +34,36 @@ static int get(FILE *stream)
 
 static FILE uart = FDEV_SETUP_STREAM(put, get, NULL, _FDEV_SETUP_RW);
 
-__attribute__((weak)) FILE *const stdin = &uart, *const stdout = &uart, *const stderr = &uart;
+WEAK FILE *const stdin = &uart, *const stdout = &uart, *const stderr = &uart;
+
+WEAK int isatty(int file)
+{
+	if (file >= STDIN_FILENO && file <= STDERR_FILENO)
+		return 1;
+	errno = EBADF;
+	return 0;
+}
+
+WEAK ssize_t write(int file, const void *data, size_t size)
+{
+	if (!isatty(file))
+		return -1;
+	for (size_t i = 0; i < size; i++)
+		put(((const char *)data)[i], &uart);
+	return (ssize_t)size;
+}
+
+/* As from a terminal, it waits only for the first byte. */
+WEAK ssize_t read(int file, void *data, size_t size)
+{
+	size_t count = 0;
+
+	if (!isatty(file))
+		return -1;
+	while (count < size && (count == 0 || !HASHSOC_CSR_UART_RXEMPTY))
+		((char *)data)[count++] = (char)get(&uart);
+	return (ssize_t)count;
+}
 
 void hashsoc_print(const char *format, ...)
 {

@@ -1,16 +1,13 @@
-/* What picolibc asks of a system: a start and an end, a heap, and a clock. An application may replace what is weak. */
+/* What picolibc and GCC ask of a system for a program's start and its ends. */
 #include "../runtime.h"
 
 #include <errno.h>
-#include <hashsoc/cycles.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-#define WEAK __attribute__((weak))
-#define SPARE_STACK_BYTES 4096 /* the heap leaves these, so that a program can go on after malloc() has failed */
+#define CALLER ((uintptr_t)__builtin_return_address(0) - 4)
 
-extern char __heap_start[];
 extern void __libc_init_array(void);
 extern int main(int argc, char **argv);
 
@@ -26,47 +23,38 @@ void hashsoc_run_program(int argc, char **argv)
 	exit(status);
 }
 
-void hashsoc_after_stop(void)
-{
-	for (;;) {
-	}
-}
-
 WEAK void _exit(int status)
 {
 	hashsoc_stop(status ? failure : "", status, 0);
 }
 
-WEAK void abort(void)
+WEAK pid_t getpid(void)
 {
-	hashsoc_stop("the program aborted", 0, 0);
+	return 1;
 }
 
-WEAK void *sbrk(ptrdiff_t more)
+/* raise() and abort() come here with a signal that has no handler. */
+WEAK int kill(pid_t process, int number)
 {
-	static char *end = __heap_start;
-	char *const start = end;
-
-	if (more > (char *)__builtin_frame_address(0) - SPARE_STACK_BYTES - end || more < __heap_start - end) {
-		errno = ENOMEM;
-		return (void *)-1;
+	if (process != getpid()) {
+		errno = ESRCH;
+		return -1;
 	}
-	end += more;
-	hashsoc_limit_stack(end + 15); /* it rounds down to 16 */
-	return start;
+	if (number)
+		hashsoc_stop(number == SIGABRT ? "the program aborted" : "the program raised signal %d", number, 0);
+	return 0;
 }
 
-WEAK clock_t clock(void)
-{
-	const uint64_t cycles = hashsoc_cycles_64(), hz = HASHSOC_CLOCK_HZ;
+/* For -fstack-protector. The SoC has no entropy, so the canary is made of the bytes that end a string or a line. */
+WEAK uintptr_t __stack_chk_guard = 0xff0a0d00;
 
-	return (clock_t)(cycles / hz * CLOCKS_PER_SEC + cycles % hz * CLOCKS_PER_SEC / hz);
+WEAK void __stack_chk_fail(void)
+{
+	hashsoc_stop("a buffer on the stack was overrun, as was found at 0x%x", 0, CALLER);
 }
 
-/* There is no calendar. */
-WEAK time_t time(time_t *now)
+/* For -D_FORTIFY_SOURCE. */
+WEAK void __chk_fail(void)
 {
-	if (now)
-		*now = -1;
-	return -1;
+	hashsoc_stop("a buffer would have been overrun at 0x%x", 0, CALLER);
 }

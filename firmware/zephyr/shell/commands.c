@@ -155,9 +155,10 @@ void hashsoc_measure_end(void)
 #endif
 
 const uint8_t *const hashsoc_constants_end = (const uint8_t *)__rodata_region_end;
+volatile struct hashsoc_placed hashsoc_placed = HASHSOC_NOTHING_PLACED;
 
 void *hashsoc_spare_ram(size_t *size)
 {
-	*size = SPARE_END - ROUND_UP(_end, 8);
+	*size = hashsoc_free_bytes(ROUND_UP(_end, 8), SPARE_END);
 	return (void *)ROUND_UP(_end, 8);
 }

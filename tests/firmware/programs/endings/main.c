@@ -1,9 +1,12 @@
 /* Ends in the way that a line of its input names. */
 #include <assert.h>
 #include <hashsoc/algorithms.h>
+#include <hashsoc/cycles.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static volatile uintptr_t odd = 0x40000001, nowhere = 0;
 static void *volatile heap;
@@ -47,10 +50,31 @@ static __attribute__((noinline)) int load(uintptr_t address)
 	return *(volatile int *)address; /* the bad load */
 }
 
+static __attribute__((noinline, optimize("stack-protector-all"))) int smash(void)
+{
+	volatile char buffer[8];
+
+	for (volatile int i = 0; i < 12; i++)
+		buffer[i] = 1;
+	return buffer[0];
+}
+
+static volatile uint32_t was_reset __attribute__((section(".noinit")));
+
+static void reset_later(void)
+{
+	usleep(2000);
+	was_reset = 1;
+	for (;;)
+		HASHSOC_CSR_CTRL_RESET = 1;
+}
+
 int main(void)
 {
 	char line[32];
 
+	if (was_reset)
+		return hashsoc_cycles() > 50000;
 	fgets(line, sizeof line, stdin);
 	printf("%s", line);
 #define IS(word) (strcmp(line, word "\n") == 0)
@@ -75,6 +99,18 @@ int main(void)
 		return step_onto_the_code();
 	if (IS("odd address"))
 		return load(odd);
+	if (IS("masked recursion")) {
+		__asm__ volatile("csrci mstatus, 8");
+		return recurse(0);
+	}
+	if (IS("store to flash"))
+		return *(volatile int *)0x20000000 = 1, *(volatile int *)0x20000000;
+	if (IS("signal"))
+		raise(SIGTERM);
+	if (IS("smash"))
+		return smash();
+	if (IS("reset"))
+		reset_later();
 	if (IS("null"))
 		return load(nowhere) + 1;
 	return atoi(line);
