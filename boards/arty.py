@@ -18,6 +18,7 @@ BOARD = Board(
     ),
     toolchain="vivado",
     pll=lambda platform: S7PLL(speedgrade=-1),
+    clock_hz=50_000_000,
     bridge=FT2232H,
     reset=Pin("cpu_reset", active_low=True),
     leds=pins("user_led", range(4)),

@@ -18,6 +18,7 @@ BOARD = Board(
     devices=tuple(ecp5(size, _platform, "orangeCrab", device=size) for size in ("25F", "85F")),
     toolchain="trellis",
     pll=lambda platform: ECP5PLL(),
+    clock_hz=50_000_000,
     bridge=None,
     reset=Pin("usr_btn", active_low=True),
     leds=pins("user_led", range(3), active_low=True),  # red, green and blue

@@ -25,10 +25,11 @@ BOARD = Board(
     toolchain="apicula",
     other_toolchain="gowin",
     pll=lambda platform: GW2APLL(platform.devicename, platform.device),
+    clock_hz=48_000_000,  # the PLL cannot make 50 MHz from 27
     bridge=FT2232H,  # a BL616 that poses as one
     reset=None,
     leds=pins("led_n", range(6), active_low=True),
     flash=FlashChip(0xEF4017, lines=2),  # W25Q64
     dram=Dram(DramChip("M12L64322A", 8 << 20, data_bits=32), clock_phase=180, pads=_dram_pads),
-    clock_hz=48_000_000,  # the PLL cannot make 50 MHz from 27
+    loader_trouble="if `lsusb -v` shows the serial number 2024122312, update the firmware of the board's BL616",
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hashsoc.firmware import SOURCES
 from hashsoc.gateware.catalog import Algorithm
-from hashsoc.soc.description import Description, Region
+from hashsoc.soc.description import Description
 from hashsoc.soc.generate import generated_files, write_files
 from hashsoc.soc.image import FirmwareTooLarge
 from hashsoc.soc.sources import LIB, code_in, files_in, is_for_speed, library_sources, software_sources
@@ -76,10 +76,11 @@ def _compile_hosted(source: Path, includes: Sequence[str], cflags: Sequence[str]
     return _compile(source, flags, [str(Path.cwd()), run(riscv_tool("gcc"), *flags, "-E", source)])
 
 
-def _link(objects: Sequence[Path], flags: Sequence[str], ram: Region, application: Sequence[Path]) -> Path:
-    gcc, is_shell = riscv_tool("gcc"), not application
+def _link(objects: Sequence[Path], flags: Sequence[str], soc: Description, application: Sequence[Path]) -> Path:
+    gcc, ram, is_shell = riscv_tool("gcc"), soc.program_ram, not application
     layout = f"-Wl,--defsym=RAM_ORIGIN={ram.origin:#x},--defsym=RAM_SIZE={ram.size:#x},--gc-sections,--trace"
     layout += f",--defsym=LEAST_STACK_BYTES={SHELL_STACK_BYTES if is_shell else LEAST_STACK_BYTES}"
+    layout += f",--defsym=HASHSOC_CLOCK_HZ={soc.clock_hz}"  # for image.check_clock
     arguments = [*CPU_FLAGS, "-nostartfiles", layout, "-T", str(PORT / "link.ld"), *map(str, objects), *flags]
 
     def build(folder: Path) -> list[Path]:
@@ -115,9 +116,8 @@ def build_baremetal(
     # The software hashes see nothing of the SoC, so they are compiled once for all SoCs.
     work += [(file, freestanding) for file in software_sources(software)]
     objects = in_parallel(lambda item: _compile(*item), work)
-    ram = soc.program_ram
     if not application:
-        return _link(objects, ["-nostdlib", "-lgcc"], ram, application)
+        return _link(objects, ["-nostdlib", "-lgcc"], soc, application)
 
     require_picolibc()
 
@@ -131,4 +131,4 @@ def build_baremetal(
         system.remove(FOR_APPLICATIONS / "aligned_malloc.c")  # the application has an allocator of its own
     else:
         flags.append("-Wl,--wrap=malloc")
-    return _link([*objects, *compile_hosted(system), *own], flags, ram, application)
+    return _link([*objects, *compile_hosted(system), *own], flags, soc, application)

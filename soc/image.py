@@ -79,6 +79,15 @@ def symbols_of(path: Path) -> dict[str, int]:
     return {name: int(value, 16) for value, _, name in (line.split(maxsplit=2) for line in listing.splitlines())}
 
 
+def check_clock(path: Path, clock_hz: int) -> None:
+    """At another clock than its own, a program would keep wrong time and set wrong baud rates."""
+    symbols = symbols_of(path)
+    own_hz = symbols.get("HASHSOC_CLOCK_HZ") or symbols.get("CONFIG_SYS_CLOCK_HW_CYCLES_PER_SEC", clock_hz)
+    if own_hz != clock_hz:
+        clocks = f"a clock of {own_hz / 1e6:g} MHz, and this SoC's is {clock_hz / 1e6:g}"
+        raise BuildError(f"{path} was built for {clocks}; build it again, or give --clock {own_hz / 1e6:g}")
+
+
 def is_zephyr(path: Path) -> bool:
     """Whether it is an ELF file that has Zephyr's kernel."""
     return path.is_file() and (content := path.read_bytes()).startswith(ELF_MAGIC) and b"z_cstart\0" in content

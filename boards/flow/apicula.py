@@ -4,12 +4,13 @@ from pathlib import Path
 
 from hashsoc.boards.flow.block_ram import replace_in_apicula
 from hashsoc.boards.flow.board import Device
+from hashsoc.boards.flow.design import Design
 from hashsoc.boards.flow.open_flow import Routed, count_sites, placeholder, run_nextpnr, run_packer, run_yosys
+from hashsoc.boards.flow.project import TOP
 
-NEXTPNR, CONSTRAINTS, BITSTREAM = "nextpnr-himbaechel-gowin", ".cst", ".fs"
+NEXTPNR, BITSTREAM = "nextpnr-himbaechel-gowin", ".fs"
 LUT_FF_BRAM = ("LUT4", "DFF", "BSRAM")
 LUT_SITES = {r"LUT\d|ALU": 1, r"RAM16SDP\d": 6}
-GOAL_MHZ = 50  # it only steers the placer
 
 
 def _family(device: Device) -> str:
@@ -17,17 +18,18 @@ def _family(device: Device) -> str:
     return device.platform().devicename.replace("R-", "-")
 
 
-def synthesise(project: Path, device: Device) -> Path:
-    return run_yosys(project, device, f"synth_gowin -family {_family(device).partition('-')[0].lower()}")
+def synthesise(project: Path, design: Design) -> Path:
+    return run_yosys(project, design.device, f"synth_gowin -family {_family(design.device).partition('-')[0].lower()}")
 
 
 def count_lut4s(netlist: Path) -> int:
     return count_sites(netlist, LUT_SITES)
 
 
-def route(netlist: Path, constraints: Path, device: Device, seed: int) -> Routed:
+def route(netlist: Path, project: Path, design: Design, seed: int) -> Routed:
+    device, constraints = design.device, project / f"{TOP}.cst"
     options = ["--device", device.platform().device, f"--vopt=family={_family(device)}"]
-    options += [f"--vopt=cst={constraints.name}", f"--freq={GOAL_MHZ}", "--write", "routed.json"]
+    options += [f"--vopt=cst={constraints.name}", f"--freq={design.board.clock_hz / 1e6:g}", "--write", "routed.json"]
     return run_nextpnr(NEXTPNR, netlist, constraints, options, seed)
 
 

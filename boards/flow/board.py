@@ -55,15 +55,16 @@ class Board:
     devices: tuple[Device, ...]  # the first is the default
     toolchain: str  # "trellis", "apicula", "vivado" or "gowin"
     pll: Callable[[GenericPlatform], LiteXModule]
+    clock_hz: int  # the default, which the default cores reach
     bridge: Bridge | None  # None where the user brings an adapter
     reset: Pin | None
     leds: tuple[Pin, ...]  # the last also shows the engine at work
     flash: FlashChip
     dram: Dram | None = None  # only a single-rate one
     buttons: tuple[Pin, ...] = ()  # besides the reset
-    clock_hz: int = 50_000_000
     other_toolchain: str | None = None  # one that builds the same project
     held_high: tuple[str, ...] = ()
+    loader_trouble: str | None = None  # a known cause of failure to program it
     boot_loader: str | None = None  # where USB reaches only a boot loader and not JTAG: how to start it
     flash_flags: tuple[str, ...] = ()
 

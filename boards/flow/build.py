@@ -1,14 +1,17 @@
 """From a design and its firmware to a folder with the bitstream."""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
 
 from hashsoc.boards.flow import apicula, trellis
+from hashsoc.boards.flow.clock import CYCLES_PER_BIT, highest_clock, with_clock
 from hashsoc.boards.flow.design import Design
 from hashsoc.boards.flow.fit import Sizer, check_fit, estimate_lut4s
 from hashsoc.boards.flow.open_flow import Routed, source_names
@@ -18,13 +21,23 @@ from hashsoc.boards.flow.stages import log, stage
 from hashsoc.boards.flow.vendor import VENDORS
 from hashsoc.gateware.catalog import Algorithm
 from hashsoc.soc.description import Description
-from hashsoc.soc.image import load_image, memory_words
+from hashsoc.soc.image import check_clock, load_image, memory_words
 from hashsoc.soc.tools import BuildError
+from hashsoc.soc.tools.programs import in_parallel
 from hashsoc.soc.zephyr import write_board_files
 
 FIRMWARE_FILE, APPLICATION_FILE = "firmware.bin", "app.bin"
 OPEN_FLOWS = {"trellis": trellis, "apicula": apicula}
 RESULTS = (f"{TOP}.bit", f"{TOP}.fs", "summary.json", *(f"{flow.NEXTPNR}.log" for flow in OPEN_FLOWS.values()))
+SEEDS = (1, 2, 3)
+LUCK = 1.15  # no seed is faster than another by more than this
+MARGIN = 1.05  # of the best seed over a lowered clock, since a new clock means a new placement
+
+
+class TimingMissed(BuildError):
+    def __init__(self, message: str, fmax_hz: float) -> None:
+        super().__init__(message)
+        self.fmax_hz = fmax_hz
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,7 @@ class Summary:
     ram_bytes: int
     firmware: str
     firmware_bytes: int
+    seed: int | None = None
     fmax_hz: int | None = None
     critical_path: list[str] | None = None
     luts: int | None = None
@@ -58,7 +72,8 @@ class Summary:
 def prepare_files(project: Path, soc: Description, firmware: Firmware) -> dict[str, bytes]:
     """All that a build writes before the slow stages, by name."""
     with stage(f"Preparing the firmware ({firmware.name})"):
-        image = load_image(firmware.build(soc), soc.regions["main_ram"])
+        image = load_image(program := firmware.build(soc), soc.regions["main_ram"])
+        check_clock(program, soc.clock_hz)
     with TemporaryDirectory(prefix="hashsoc-") as zephyr:
         with suppress(BuildError):  # a stock SoC may lack what Zephyr needs
             write_board_files(soc, firmware.software, Path(zephyr))
@@ -94,19 +109,29 @@ def record_routing(
 ) -> None:
     """Keep nextpnr's figures and log, and stop if timing is missed."""
     path = source_names(routed.timing.path)
-    summary.fmax_hz, summary.critical_path = int(routed.timing.fmax_hz), path
+    summary.seed, summary.fmax_hz, summary.critical_path = routed.seed, int(routed.timing.fmax_hz), path
     summary.luts, summary.ffs, summary.brams = (routed.used[cell] for cell in flow.LUT_FF_BRAM)
     report = output.write(f"{flow.NEXTPNR}.log", (routed.folder / f"{flow.NEXTPNR}.log").read_bytes())
     clock = f"{summary.fmax_hz / 1e6:.2f} MHz where {needed_hz / 1e6:.4g} are needed"
     if summary.fmax_hz < needed_hz:
-        raise BuildError(
-            f"timing is not met: {clock}, on the path from {path[0]} to {path[-1]} (see {report}); {remedy}"
-        )
+        where = f"on the path from {path[0]} to {path[-1]} (see {report})"
+        raise TimingMissed(f"timing is not met: {clock}, {where}; {remedy}", summary.fmax_hz)
     log.info("%d LUTs; %s", summary.luts, clock)
 
 
-def build_bitstream(design: Design, size: Sizer, firmware: Firmware, folder: Path, seed: int = 1) -> Path:
-    """Fill `folder`. It is touched only once the firmware is known to fit."""
+def _try_seeds(route: Callable[[int], Routed], seeds: Sequence[int], clock_hz: int) -> Routed:
+    """The first that meets the clock, or else the best. So the number of processors does not change the result."""
+    first, *others = seeds
+    tries = [route(first)]
+    for batch in [others] if (os.cpu_count() or 1) > 1 else [[seed] for seed in others]:
+        if batch and (fmax_hz := tries[-1].timing.fmax_hz) < clock_hz <= LUCK * tries[0].timing.fmax_hz:
+            miss = f"Seed {tries[-1].seed} reaches {fmax_hz / 1e6:.2f} MHz where {clock_hz / 1e6:g} are needed"
+            log.info("%s; trying seed %s", miss, " and ".join(map(str, batch)))
+            tries += in_parallel(route, batch)
+    return max(tries, key=lambda routed: min(routed.timing.fmax_hz, clock_hz))
+
+
+def _build_at_its_clock(design: Design, size: Sizer, firmware: Firmware, folder: Path, seeds: Sequence[int]) -> Path:
     device = design.device
     check_fit(design.cores, size, estimate_lut4s(design.cores, size), device.name, device.lut4s)
     project = elaborate(design)
@@ -115,16 +140,44 @@ def build_bitstream(design: Design, size: Sizer, firmware: Firmware, folder: Pat
     files[f"project/{RAM_FILE}"] = memory_words(files[FIRMWARE_FILE].ljust(device.ram_bytes, b"\0")).encode()
     with filled(folder, files, soc, device.name, design.baud, firmware) as (output, summary):
         if flow := OPEN_FLOWS.get(design.board.toolchain):
-            netlist = flow.synthesise(project, device)
+            netlist = flow.synthesise(project, design)
             check_fit(design.cores, size, flow.count_lut4s(netlist), device.name, device.lut4s)
-            routed = flow.route(netlist, project / f"{TOP}{flow.CONSTRAINTS}", device, seed)
-            record_routing(flow, routed, soc.clock_hz, summary, output, "try another --seed, or other --cores")
+            routed = _try_seeds(partial(flow.route, netlist, project, design), seeds, soc.clock_hz)
+            remedy = "try a lower --clock, another --seed, or other --cores"
+            record_routing(flow, routed, soc.clock_hz, summary, output, remedy)
             with stage("Putting the firmware into the bitstream"):
                 bitstream = output.write(f"{TOP}{flow.BITSTREAM}", flow.pack(routed, device, files[FIRMWARE_FILE]))
         else:
             bitstream = VENDORS[design.board.toolchain].build(output)
         summary.bitstream = str(bitstream.absolute())
     return bitstream
+
+
+def build_bitstream(
+    design: Design, size: Sizer, firmware: Firmware, folder: Path, seeds: Sequence[int] = SEEDS, may_slow: bool = False
+) -> Path:
+    """Fill `folder`. It is touched only once the firmware is known to fit.
+
+    If no seed meets the clock and it `may_slow`, the SoC and its firmware are built again for a lower one.
+    """
+    try:
+        return _build_at_its_clock(design, size, firmware, folder, seeds)
+    except TimingMissed as miss:
+        lower_hz = highest_clock(design, miss.fmax_hz / MARGIN) if may_slow else None
+        if not lower_hz or lower_hz < CYCLES_PER_BIT * design.baud:
+            raise
+        reached = f"The design reaches {miss.fmax_hz / 1e6:.2f} MHz where {design.board.clock_hz / 1e6:g} are needed"
+        log.info("%s; starting again, as with --clock %g", reached, lower_hz / 1e6)
+    return build_bitstream(with_clock(design, lower_hz), size, firmware, folder, seeds, may_slow)
+
+
+def built_clock(folder: Path, design: Design) -> int | None:
+    """That of the bitstream in `folder`, if there is one for this board."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        summary = json.loads((folder / "summary.json").read_bytes())
+        if summary["board"] == design.board.name and summary["bitstream"]:
+            return int(summary["clock_hz"])
+    return None
 
 
 def build_application(design: Design, firmware: Firmware, link_offset: int, folder: Path) -> Path:

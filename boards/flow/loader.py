@@ -40,7 +40,8 @@ def _send(design: Design, bitstream: Path, proof: re.Pattern[str], *flags: str) 
             if line.strip():
                 log.info("  %s", line.rstrip())
     if loader.returncode or FAILED.search(output) or not proof.search(output):
-        remedy = design.board.boot_loader or "check the cable, and that this user may open the USB device"
+        usual = design.board.boot_loader or "check the cable, and that this user may open the USB device"
+        remedy = "; otherwise ".join(filter(None, (design.board.loader_trouble, usual)))
         raise BuildError(f"{LOADER} did not program the board; {remedy}")
 
 

@@ -33,6 +33,7 @@ class Routed:
     folder: Path
     timing: Timing
     used: dict[str, int]  # by nextpnr's names of cells
+    seed: int | None = None  # None where a stock target's flags choose it
 
 
 def placeholder(device: Device) -> bytes:
@@ -69,16 +70,17 @@ def run_nextpnr(nextpnr: str, netlist: Path, constraints: Path, options: Sequenc
     def build(folder: Path) -> None:
         shutil.copy(netlist, folder)
         shutil.copy(constraints, folder)
-        with stage("Placing and routing, which takes minutes"):
+        with stage(f"Placing and routing with seed {seed}, which takes minutes"):
             run_fpga_tool(nextpnr, *arguments, cwd=folder)
         (folder / netlist.name).unlink()
 
-    return read_routed(cached("routed", [fpga_tool_identity(nextpnr), *arguments, netlist, constraints], build))
+    return read_routed(cached("routed", [fpga_tool_identity(nextpnr), *arguments, netlist, constraints], build), seed)
 
 
-def read_routed(folder: Path) -> Routed:
-    utilisation = json.loads((folder / "report.json").read_text())["utilization"]
-    return Routed(folder, read_timing(folder / "report.json"), {cell: use["used"] for cell, use in utilisation.items()})
+def read_routed(folder: Path, seed: int | None = None) -> Routed:
+    report = folder / "report.json"
+    used = {cell: use["used"] for cell, use in json.loads(report.read_text())["utilization"].items()}
+    return Routed(folder, read_timing(report), used, seed)
 
 
 def run_packer(packer: str, design: str, *options: str) -> bytes:

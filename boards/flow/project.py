@@ -70,5 +70,5 @@ def elaborate(design: Design) -> Path:
                 logging.disable(logging.NOTSET)
 
     facts = design_inputs(f"boards.{design.board.name.replace('-', '_')}", ())
-    choices = (design.device.name, str(design.baud), str(design.with_dram))
+    choices = (design.device.name, str(design.board.clock_hz), str(design.baud), str(design.with_dram))
     return cached("project", [*choices, *facts, *design_inputs("boards.flow.project", design.cores)], build)

@@ -6,6 +6,7 @@ from migen import Cat, ClockDomain, If, Signal
 from migen.genlib.cdc import MultiReg
 
 from hashsoc.boards.flow.board import Board, Pin
+from hashsoc.boards.flow.clock import make_pll
 from hashsoc.boards.flow.design import Design
 from hashsoc.boards.flow.memories import wire_dram, wire_flash
 from hashsoc.soc.peripherals.panel import add_panel
@@ -31,9 +32,7 @@ class Clocking(LiteXModule):
         # # #
 
         oscillator = platform.request(platform.default_clk_name)
-        self.pll = pll = board.pll(platform)
-        pll.register_clkin(oscillator, round(1e9 / platform.default_clk_period))
-        pll.create_clkout(self.cd_sys, board.clock_hz, margin=1e-9, with_reset=False)
+        self.pll = pll = make_pll(board, platform, oscillator, self.cd_sys)
 
         waited = Signal(max=POWER_UP_CYCLES + 1)
         self.comb += [self.cd_power_up.clk.eq(oscillator), pll.reset.eq(~waited[-1])]

@@ -4,7 +4,6 @@ import logging
 import shlex
 import time
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +12,11 @@ from click.core import ParameterSource
 
 from hashsoc.boards import BOARD_NAMES
 from hashsoc.boards.flow.stages import time_since
-from hashsoc.evaluation.results_file import Evaluation
-from hashsoc.evaluation.results_file import load as load_results
 from hashsoc.gateware.catalog import Algorithm, Core
 from hashsoc.gateware.names import algorithms_of, spell_cores
 from hashsoc.host import board_options, options
 from hashsoc.host.client.greeting import greet
-from hashsoc.results import PUBLISHED
+from hashsoc.host.published import check_routable, core_lut4s
 from hashsoc.soc.memories import RAM_ORIGIN
 
 if TYPE_CHECKING:
@@ -27,17 +24,6 @@ if TYPE_CHECKING:
     from hashsoc.boards.flow.design import Design
 
 log = logging.getLogger("hashsoc")
-
-
-@cache
-def _published_lut4s() -> dict[str, int]:
-    rows = load_results(PUBLISHED / "cores.json", Evaluation).results
-    return {row.core: row.luts for row in rows if row.family == "ecp5" and row.luts}
-
-
-def core_lut4s(core: Core) -> int:
-    """On ECP5, as `hashsoc eval` measures it. A core with no published size is left to the check of the netlist."""
-    return _published_lut4s().get(core.name, 0) * core.lanes
 
 
 def _is_given(option: str) -> bool:
@@ -76,6 +62,8 @@ def _build_target(
     except stock.HelpShown as usage:
         click.echo(usage)
         return
+    if target.toolchain == "trellis" and target.wants_bitstream:
+        check_routable(target.soc.cores)
     ram, folder = target.soc.regions["main_ram"], folder or Path("build", name)
     click.echo(stock.build_target(target, core_lut4s, _program(choice, target.soc.cores, name, ram.size), folder))
     kernel = f"--kernel {shlex.quote(str(folder / FIRMWARE_FILE))} --kernel-adr {ram.origin:#x}"
@@ -99,6 +87,7 @@ def _build_application(design: "Design", choice: options.FirmwareChoice, address
 @click.option("--litex-target", metavar="NAME", help="Or a stock target of litex-boards. Its own flags follow `--`.")
 @board_options.device
 @board_options.dram
+@board_options.clock
 @options.cores
 @options.software
 @options.os
@@ -108,7 +97,7 @@ def _build_application(design: "Design", choice: options.FirmwareChoice, address
 @click.option("--link-address", type=_address, metavar="ADDRESS", help="Build only --app, for a boot loader to start.")
 @options.baud
 @click.option("--toolchain", metavar="NAME", help="For the Tang Nano: apicula, the default, or gowin for Gowin EDA.")
-@click.option("--seed", type=click.IntRange(1, 2**31 - 1), metavar="N", default=1, help="nextpnr's seed. Default: 1.")
+@click.option("--seed", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Place with this seed alone.")
 @click.option("--output-dir", type=click.Path(file_okay=False, path_type=Path), help="Default: build/BOARD.")
 @click.option("--load", is_flag=True, help="Configure the FPGA until it loses power.")
 @click.option("--flash", is_flag=True, help="Write the bitstream to the board's flash.")
@@ -120,6 +109,7 @@ def command(
     target_flags: tuple[str, ...],
     device: str | None,
     dram: bool | None,
+    clock: int | None,
     cores: tuple[Core, ...] | None,
     software: tuple[Algorithm, ...] | None,
     os: str | None,
@@ -129,7 +119,7 @@ def command(
     link_address: int | None,
     baud: int,
     toolchain: str | None,
-    seed: int,
+    seed: int | None,
     output_dir: Path | None,
     load: bool,
     flash: bool,
@@ -142,7 +132,7 @@ def command(
     start = time.monotonic()
     choice = options.FirmwareChoice(os, firmware, app, software, cflags).checked()
     if litex_target is not None:
-        own = ("board", "device", "dram", "toolchain", "seed", "load", "flash", "port", "link_address")
+        own = ("board", "device", "dram", "clock", "toolchain", "seed", "load", "flash", "port", "link_address")
         _refuse_given(*own, beside="--litex-target; `-- --help` lists the target's own flags")
         rate = [f"--uart-baudrate={baud}"] if _is_given("baud") else []
         _build_target(litex_target, [*rate, *target_flags], cores, choice, output_dir)
@@ -154,21 +144,26 @@ def command(
 
     # These import LiteX, which `hashsoc --help` should not wait for.
     from hashsoc.boards.flow import loader
-    from hashsoc.boards.flow.build import build_bitstream
+    from hashsoc.boards.flow.build import OPEN_FLOWS, SEEDS, build_bitstream, built_clock
     from hashsoc.boards.flow.design import choose_design, with_toolchain
 
     design = choose_design(board, device, cores, baud, dram)
     folder = output_dir or Path("build", design.board.name)
     if link_address is not None:
         _refuse_given("toolchain", "seed", "load", "flash", "port", beside="--link-address, which makes no bitstream")
+        design = board_options.clocked(design, built_clock(folder, design) if clock is None else clock)
         click.echo(_build_application(design, choice, link_address, folder))
         return
     if toolchain:
         design = with_toolchain(design, toolchain)
+    if design.board.toolchain in OPEN_FLOWS:
+        check_routable(design.cores)
+    design = board_options.clocked(design, clock)
     if load or flash:
         loader.check_loader(design, load, device_is_stated=device is not None)
     program = _program(choice, design.cores, design.board.name, design.device.ram_bytes)
-    bitstream = build_bitstream(design, core_lut4s, program, folder, seed)
+    may_slow = not (clock or seed or firmware)  # a program that is already built cannot follow the clock
+    bitstream = build_bitstream(design, core_lut4s, program, folder, (seed,) if seed else SEEDS, may_slow)
     log.info("Built in %s", time_since(start))
     click.echo(bitstream)
     if flash:

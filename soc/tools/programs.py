@@ -55,12 +55,12 @@ def _stop(process_id: int) -> None:
         parent.resume()
 
 
-def call(*command: str | Path, **options: Any) -> "subprocess.CompletedProcess[str]":
+def call(*command: str | Path, timeout: float | None = None, **options: Any) -> "subprocess.CompletedProcess[str]":
     """As `subprocess.run` with no input, but an interruption also ends the program's own children."""
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, text=True, errors="replace", **options) as process:
         _running.add(process.pid)
         try:
-            output, messages = process.communicate()
+            output, messages = process.communicate(timeout=timeout)
         except BaseException:
             _stop(process.pid)
             raise
@@ -82,8 +82,8 @@ def run(tool: str, *arguments: str | Path, cwd: Path | None = None) -> str:
     return succeed(tool, *arguments, cwd=cwd).stdout
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], workers: int | None = None) -> list[Result]:
+    with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
         futures = []
         try:
             for item in items:

@@ -1,4 +1,4 @@
-"""The open FPGA tools: Yosys, nextpnr, Trellis and Apicula. Native ones are used where they exist, else YoWASP's."""
+"""The open FPGA tools: Yosys, nextpnr, Trellis and Apicula. Native ones are used if new enough, else YoWASP's."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from hashsoc.soc.tools import BuildError
-from hashsoc.soc.tools.programs import fingerprint
+from hashsoc.soc.tools.programs import call, fingerprint, run
 
 # Without ABC's check of its own mapping, and its resynthesis (&mfs), which can outlast all else on many S-boxes.
 QUICK_ABC = "scratchpad -set abc9.verify false; scratchpad -set abc9.nomfs true"
@@ -30,7 +30,10 @@ class ToolTimeout(BuildError):
 
 
 def _is_native(name: str) -> bool:
-    """A nextpnr before 0.7 lacks the static placer. Its ecppack might not read what a newer one writes."""
+    if name == "yosys":  # before 0.64 it gives Gowin's block RAM a mode that the chips lack
+        found = shutil.which(name) and re.match(r"Yosys (\d+)\.(\d+)", run(name, "-V"))
+        return bool(found and (int(found[1]), int(found[2])) >= (0, 64))
+    # A nextpnr before 0.7 lacks the static placer. Its ecppack might not read what a newer one writes.
     if name in ("nextpnr-ecp5", "ecppack"):
         if not (shutil.which(name) and shutil.which("nextpnr-ecp5")):
             return False
@@ -63,9 +66,7 @@ def run_fpga_tool(name: str, *arguments: str, cwd: Path, timeout: float | None =
     log = cwd / f"{name}.log"
     try:
         with log.open("w") as output:
-            status = subprocess.call(
-                [*command, *arguments], cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=timeout
-            )
+            status = call(*command, *arguments, cwd=cwd, stdout=output, stderr=output, timeout=timeout).returncode
     except subprocess.TimeoutExpired:
         raise ToolTimeout(f"{name} did not finish in {timeout:.0f} s") from None
     text = log.read_text(errors="replace")

@@ -23,7 +23,8 @@ from hashsoc.boards.flow.stages import log
 from hashsoc.gateware.catalog import CORES
 from hashsoc.gateware.names import SelectionError, algorithms_of, select_cores
 from hashsoc.host.board_options import ZEPHYR_SHELL_BYTES
-from hashsoc.host.commands.build import command, core_lut4s
+from hashsoc.host.commands.build import command
+from hashsoc.host.published import core_lut4s
 from hashsoc.soc.description import Description
 from hashsoc.soc.firmware import build_firmware
 from hashsoc.soc.image import load_image
@@ -70,11 +71,11 @@ def messages(monkeypatch):
 def open_flow(tmp_path, monkeypatch):
     """A flow that reaches `fmax_hz` with `lut4s`, and whose bitstream is the firmware."""
 
-    def reach(fmax_hz=60e6, lut4s=20_000):
+    def reach(fmax_hz=110e6, lut4s=20_000):
         timing = Timing(fmax_hz, ["first_net", "other_net", "last_net_LUT4_C_Z[1]"])
         for flow in OPEN_FLOWS.values():
             (tmp_path / f"{flow.NEXTPNR}.log").write_text("log")
-            routed = Routed(tmp_path, timing, dict(zip(flow.LUT_FF_BRAM, (lut4s, 8000, 50), strict=True)))
+            routed = Routed(tmp_path, timing, dict(zip(flow.LUT_FF_BRAM, (lut4s, 8000, 50), strict=True)), 1)
             monkeypatch.setattr(flow, "synthesise", lambda *_: None)
             monkeypatch.setattr(flow, "count_lut4s", lambda _: lut4s)
             monkeypatch.setattr(flow, "route", lambda *_, routed=routed: routed)
@@ -130,6 +131,14 @@ def test_names_as_people_type_them(board, device, chosen):
         ("--board ulx3s --toolchain gowin", SelectionError, "no toolchain 'gowin'; choose from trellis"),
         ("--board ulx3s --os zephyr", click.UsageError, "--os cannot be used with --firmware"),
         ("--board colorlight-i5 --cores sha256,keccakx8", BuildError, "25F has room for 24288; .*keccakx8"),
+        ("--board ulx3s --cores bmw512", BuildError, "bmw512 has too many long wires"),
+        ("--board ulx3s --clock 48", SelectionError, "cannot run at 48 MHz; the nearest is --clock 47.5 or --clock 50"),
+        ("--board tang-nano-20k --clock 50", SelectionError, "the nearest is --clock 49.5 or --clock 51$"),
+        ("--board ulx3s --clock 50000000", SelectionError, "the nearest is --clock 100$"),
+        ("--board ulx3s --clock 0", SelectionError, "the nearest is --clock 5$"),
+        ("--board ulx3s --clock nan", click.UsageError, "'nan' is not a number of MHz"),
+        ("--board ulx3s --clock 40 --baud 3000000", SelectionError, "at 40 MHz the UART reaches 2500000 baud"),
+        ("--litex-target digilent_arty --clock 40", click.UsageError, "--clock cannot be used with --litex-target"),
         ("--board ulx3s --load", BuildError, "openFPGALoader is not on PATH"),
         ("--board orangecrab --load", BuildError, "use --flash"),
         ("--board orangecrab --flash", BuildError, "give --device 25F or --device 85F"),
@@ -188,7 +197,8 @@ def test_firmware_that_is_too_large_leaves_the_last_build_alone(build, open_flow
 def test_summary(build, open_flow, capsys):
     build("--board ulx3s")
     assert capsys.readouterr().out == "build/ulx3s/hashsoc.bit\n"
-    wanted = {"board": "ulx3s", "cores": ["sha256", "keccak"], "clock_hz": 50_000_000, "fmax_hz": 60_000_000}
+    wanted = {"board": "ulx3s", "cores": ["sha256", "keccak"], "seed": 1, "fmax_hz": 110_000_000}
+    wanted |= {"clock_hz": find_board("ulx3s").clock_hz}
     wanted |= {"luts": 20_000, "ffs": 8000, "bitstream": str(Path("build/ulx3s/hashsoc.bit").absolute())}
     assert wanted.items() <= summary("ulx3s").items()
 
@@ -198,7 +208,7 @@ def test_missed_timing_names_the_path_and_leaves_no_bitstream(build, open_flow, 
     open_flow(fmax_hz=49.99e6)
     install("openFPGALoader", loader_that("touch loaded"))
     with pytest.raises(BuildError, match=r"49\.99 MHz where 50 are needed, on the path from first_net to last_net "):
-        build("--board ulx3s --load")
+        build("--board ulx3s --clock 50 --load")
     assert not Path("build/ulx3s/hashsoc.bit").exists()
     assert not Path("loaded").exists()
     assert (summary("ulx3s")["fmax_hz"], summary("ulx3s")["bitstream"]) == (49_990_000, None)
@@ -276,6 +286,12 @@ def test_failed_programming_is_an_error(build, all_flows, install, messages, lin
     assert messages[-1].strip() == output.splitlines()[-1].replace("%%", "%")
 
 
+def test_the_tang_nanos_faulty_bridge_firmware_is_named(build, all_flows, install):
+    install("openFPGALoader", loader_that(f'printf "{SENT}FAIL\\n"'))
+    with pytest.raises(BuildError, match=r"2024122312, update the firmware .*; otherwise check the cable"):
+        build("--board tang-nano-20k --load")
+
+
 def test_a_loader_that_lacks_the_board_is_refused_before_the_build(build, install):
     install("openFPGALoader", "echo tangnano9k ft2232")
     with pytest.raises(BuildError, match=r"install 0\.11 or later"):
@@ -349,6 +365,12 @@ def test_a_native_nextpnr_is_used_only_from_0_7(build, install, placers, is_used
     install("nextpnr-ecp5", f"echo '--placer arg placer algorithm to use; available: {placers}; default: heap' >&2")
     install("ecppack", "")
     assert [not fpga_tool_identity(tool).startswith("yowasp") for tool in ("nextpnr-ecp5", "ecppack")] == [is_used] * 2
+
+
+@pytest.mark.parametrize(("version", "is_used"), [("0.9", False), ("0.63+12", False), ("0.64", True), ("1.0", True)])
+def test_a_native_yosys_is_used_only_from_0_64(build, install, version, is_used):
+    install("yosys", f"echo 'Yosys {version} (git sha1 7326bb7)'")
+    assert fpga_tool_identity("yosys").startswith("yowasp") != is_used
 
 
 def test_help_does_not_import_litex():

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from hashsoc.boards.flow import trellis
-from hashsoc.boards.flow.design import choose_design
+from hashsoc.boards.flow.design import choose_design, find_board
 from hashsoc.boards.flow.open_flow import placeholder
 from hashsoc.boards.flow.project import RAM_FILE, TOP, elaborate
 from hashsoc.host.commands.build import command
@@ -28,19 +28,20 @@ def build(board, port, folder):
     return json.loads((folder / "summary.json").read_text())
 
 
-def routed_design(design):
+def routed_design(design, seed):
     project = elaborate(design)
-    netlist = trellis.synthesise(project, design.device)
-    return netlist, trellis.route(netlist, project / f"{TOP}.lpf", design.device, seed=1)
+    netlist = trellis.synthesise(project, design)
+    return netlist, trellis.route(netlist, project, design, seed)
 
 
 @pytest.mark.parametrize("board", ["ulx3s", "colorlight-i5", "orangecrab"])
 def test_closes_timing_at_the_clock_that_the_pll_makes(board, tmp_path):
-    summary = build(board, "baremetal", tmp_path)
-    assert summary["fmax_hz"] >= summary["clock_hz"] == 50_000_000
-    _, routed = routed_design(choose_design(board, None, None, 115200))
+    design, summary = choose_design(board, None, None, 115200), build(board, "baremetal", tmp_path)
+    assert summary["fmax_hz"] >= summary["clock_hz"] == design.board.clock_hz
+    _, routed = routed_design(design, summary["seed"])
     clocks = json.loads((routed.folder / "report.json").read_text())["fmax"].values()
-    assert min(clocks, key=lambda clock: clock["achieved"])["constraint"] == pytest.approx(50, rel=1e-3)
+    slowest = min(clocks, key=lambda clock: clock["achieved"])
+    assert slowest["constraint"] * 1e6 == pytest.approx(design.board.clock_hz, rel=1e-3)
 
 
 @pytest.mark.parametrize("port", ["baremetal", "zephyr"])
@@ -48,9 +49,9 @@ def test_the_netlist_boots_from_the_bitstreams_memory_and_hashes(port, tmp_path)
     if port == "zephyr" and not find_workspace():
         pytest.skip("there is no Zephyr workspace")
     design = choose_design("ulx3s", None, None, 115200)
-    bitstream = build("ulx3s", port, tmp_path / "build")["bitstream"]
-    netlist, routed = routed_design(design)
-    program = compile_bench(write_netlist(netlist, routed.folder / "routed.config", bitstream, tmp_path))
+    summary = build("ulx3s", port, tmp_path / "build")
+    netlist, routed = routed_design(design, summary["seed"])
+    program = compile_bench(write_netlist(netlist, routed.folder / "routed.config", summary["bitstream"], tmp_path))
     with power_up(program, design, tmp_path) as shell:
         assert port.encode() in shell.until(PROMPT)
         assert shell.command("hash text sha256 abc") == [hashlib.sha256(b"abc").hexdigest()]
@@ -84,5 +85,5 @@ def test_arty_fits_the_35t():
 def test_the_tang_nano_closes_timing_with_open_tools(tmp_path):
     summary = build("tang-nano-20k", "baremetal", tmp_path)
     print(summary)
-    assert summary["fmax_hz"] >= summary["clock_hz"] == 48_000_000
+    assert summary["fmax_hz"] >= summary["clock_hz"] == find_board("tang-nano-20k").clock_hz
     assert 32 <= summary["brams"] <= 46
