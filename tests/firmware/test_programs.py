@@ -84,7 +84,7 @@ def test_an_application_may_have_its_own_allocator():
         static char pool[8];
         void *malloc(size_t size) { return pool; }
         void free(void *block) {}
-        int main(void) { char *volatile copy = strdup("a"); return copy != pool; }
+        int main(void) { return !strdup("a") || pool[0] != 97; }
     """
     write({"app/main.c": main})
     assert run(build("app", "-fno-builtin"), "") == ("", Ending.FINISHED)
