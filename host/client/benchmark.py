@@ -1,6 +1,5 @@
 """Runs the firmware's benchmark, and shows its results."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,11 +14,6 @@ from hashsoc.host.tables import print_table
 DEFAULT_SIZES = (0, 8, 64, 100, 576, 1536, 4096, 16384)
 MAX_SIZE, MAX_BATCH, MAX_OFFSET, MAX_SQUEEZE, MAX_STEPS, MAX_VALUE = 2**31 - 1, 256, 7, 8192, 10_000, 64
 USUAL_BYTES = 2**18  # the slowest software hashes this much within the usual patience
-FIGURE = r"-|\d+(?:\.\d+)?"
-ROW = re.compile(
-    rf"\s*(?P<algorithm>\S+) +(?P<bytes>\d+) +(?P<hw>{FIGURE}) +(?P<sw>{FIGURE})(?: +\S+){{3}}"
-    rf" +(?P<verdict>ok|MISMATCH|-)(?: +(?P<build>{FIGURE}) +(?P<with_jobs>{FIGURE}))?\s*"
-)
 
 
 class Method(NamedTuple):
@@ -60,24 +54,29 @@ class Method(NamedTuple):
         return f"Cycles per {what}, {'cold' if self.cold else 'warm'} caches, offset {self.offset}"
 
 
-def _number(text: str | None) -> float | None:
-    return None if text in (None, "-") else float(text) if "." in text else int(text)
+def _share(cycles: int, parts: int) -> int | None:
+    """A count of 0 stands for an absent engine."""
+    return (cycles + parts // 2) // parts if cycles else None
 
 
 def _measure_one(shell: Shell, algorithm: Algorithm, size: int, method: Method) -> Result:
-    work = (size + algorithm.block_bytes) * (method.batch or 1) * (method.steps or 1)
-    command = " ".join(["hash bench", algorithm.name, str(size), *method.options()])
+    jobs = method.batch or 1
+    messages = jobs * (method.steps or 1)
+    command = " ".join(["hash bench", algorithm.name, str(size), *method.options(), "--raw"])
     try:
-        lines = shell.run(command, shell.patience * (1 + work / USUAL_BYTES))
+        [row] = shell.run(command, shell.patience * (1 + (size + algorithm.block_bytes) * messages / USUAL_BYTES))
     except CommandFailed as failure:
-        if not (lines := [line for line in failure.lines if "MISMATCH" in line]):  # a mismatch is a result
+        if not (row := failure.lines[0]).endswith(" MISMATCH"):  # a mismatch is a result
             raise
-    row = next(filter(None, map(ROW.fullmatch, lines)), None)
-    if not row or (row["algorithm"], int(row["bytes"])) != (algorithm.name, size):
-        raise shell.garbled("a damaged row of the benchmark")
-    hw, sw, verified = _number(row["hw"]), _number(row["sw"]), {"ok": True, "MISMATCH": False}.get(row["verdict"])
-    jobs = _number(row["build"]), _number(row["with_jobs"])
-    return Result(algorithm.name, size, hw, sw, ratio(sw, hw, 2), verified, *jobs)
+    *counts, verdict = row.split()
+    whole_hw, whole_sw, building = map(int, counts)
+    hw, sw, verified = (
+        _share(whole_hw, messages),
+        _share(whole_sw, messages),
+        {"ok": True, "MISMATCH": False}.get(verdict),
+    )
+    with_jobs = ratio(whole_sw, whole_hw + building, 2) if whole_hw and method.batch else None
+    return Result(algorithm.name, size, hw, sw, ratio(sw, hw, 2), verified, _share(building, jobs), with_jobs)
 
 
 def measure(shell: Shell, algorithm: Algorithm, sizes: Sequence[int], method: Method) -> list[Result]:

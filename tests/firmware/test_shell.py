@@ -153,7 +153,7 @@ def test_the_soc_describes_itself(soc, system):
         for each in core.algorithms
     ]
     commands = [line.split()[1] for line in soc.run("help") if line.startswith("hash ")]
-    assert commands == ["text", "hex", "mem", "hmac", "kmac", "recv", "stream", "bench", "list", "info", "selftest"]
+    assert " ".join(commands) == "text hex mem hmac kmac recv stream framed bench list info selftest"
 
 
 def test_selftest(soc):

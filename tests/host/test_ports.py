@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 import serial
 
+from hashsoc.host.client import frames
 from hashsoc.host.client.connection import connect
 from hashsoc.host.client.link import TargetError
 from support.command import hashsoc, output_of, the_error
@@ -77,18 +78,29 @@ def test_colours_and_wrapped_echoes_are_ignored():
     assert sum_on(Colourful()).stdout.decode() == RIGHT
 
 
-def test_an_application_may_print_anywhere():
+def test_an_application_may_print_anywhere_but_inside_a_frame():
     class Chatty(MockBoard):
-        prompt = "uart:~$ tick"
-
-        def say(self, *lines):
-            super().say("tick", *lines, "tock")
-
-        def reply(self, content):
-            super().reply(content)
-            self.say("tick")
+        def write(self, data):
+            pieces = [data] if data.startswith(b"~") else re.findall(rb"(?s).{1,3}", data)
+            super().write(b"".join(piece + b"tick\r\n" for piece in pieces))
 
     assert sum_on(Chatty()).stdout.decode() == RIGHT
+    with plugged_in(Chatty()) as port, connect(port) as soc:
+        assert str(soc.platform) == "mock, baremetal, 48 MHz"
+        assert [result.hw_cycles for result in soc.bench("sha256", [8, 64])] == [208, 264]
+
+
+def test_a_damaged_figure_is_measured_again():
+    class Noisy(MockBoard):
+        faults = 2
+
+        def write(self, data):
+            figure, other = (text.translate(frames.TOP_BIT_FLIPPED) for text in (b"208 ", b"209 "))
+            self.faults -= figure in data
+            super().write(data.replace(figure, other) if self.faults >= 0 else data)
+
+    with plugged_in(board := Noisy()) as port, connect(port) as soc:
+        assert (soc.bench("sha256", [8])[0].hw_cycles, board.faults) == (208, -1)
 
 
 def test_request_numbers_wrap_and_the_report_gives_the_rate():
@@ -123,21 +135,21 @@ class Refusing(MockBoard):
 
 
 class Mishearing(MockBoard):
-    def echo(self, command):
-        self.say(command.replace("info", "list"))
+    def framed(self, word, *command):
+        super().framed(word, *["list" for _ in command])
 
 
 class Mumbling(MockBoard):
     """One bit of each digest changes on the way."""
 
-    def write(self, data):
-        is_digest = data.startswith(b"~") and len(data) > 40
-        super().write(data[:20] + bytes([data[20] ^ 1]) + data[21:] if is_digest else data)
+    def reply(self, content):
+        data = frames.encode(content)
+        self.write(data[:20] + bytes([data[20] ^ 1]) + data[21:] if len(data) > 40 else data)
 
 
 class Released(MockBoard):
-    def info(self):
-        self.say("target: ulx3s", "os: baremetal", "clock_hz: 50000000", "cores: sha256", "ram: 65536")
+    def framed(self, *_):
+        self.say("error: unknown command 'hash framed'; see 'help'")
 
 
 @pytest.mark.parametrize(
@@ -147,7 +159,7 @@ class Released(MockBoard):
         (Reset, "keeps failing"),
         (Failing, "sha256 has failed in hardware"),
         (Refusing, "error: files can be sent only"),
-        (Mishearing, "a wrong echo"),
+        (Mishearing, "no sound answer to `hash info`"),
         (Mumbling, "keeps failing"),
         (Released, "has firmware of an older release; run `hashsoc build` again"),
     ],
@@ -176,11 +188,11 @@ def test_a_file_that_changes_gets_no_verdict(size, change, cause):
 def test_a_board_that_falls_silent():
     class Hung(MockBoard):
         def bench(self, *_):
-            self.prompt = ""
+            self.write = len
 
     with plugged_in(Hung()) as port:
         done = hashsoc("bench", "--port", port, env={"HASHSOC_TIMEOUT": "0.2"})
-    assert done.returncode == 1 and b"has stopped answering" in done.stderr
+    assert done.returncode == 1 and b"is silent" in done.stderr
 
 
 def test_hashsoc_port_is_the_default_but_yields_to_a_simulations_options():
@@ -231,7 +243,7 @@ def test_bench_draws_a_line_for_each_algorithm_that_has_both_engines():
 def test_a_mismatch_fails_the_benchmark():
     class Wrong(MockBoard):
         def bench(self, *_):
-            self.say("algorithm ...", "sha256 8 200 4000 25.00 500.00 20.00 MISMATCH", "error: the engines disagree")
+            self.say("200 4000 0 MISMATCH", "error: the engines disagree")
 
     with plugged_in(Wrong()) as port:
         done = hashsoc("bench", "--port", port, "-a", "sha256", "--sizes", "8")
@@ -240,7 +252,7 @@ def test_a_mismatch_fails_the_benchmark():
 
 def test_a_benchmark_that_fails_keeps_what_it_measured():
     class Partial(MockBoard):
-        def bench(self, algorithm, size):
+        def bench(self, algorithm, size, *_):
             return super().bench(algorithm, size) if algorithm == "sha256" else self.say("error: unknown algorithm")
 
     with plugged_in(Partial()) as port:

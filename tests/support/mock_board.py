@@ -4,6 +4,7 @@ import hashlib
 import os
 import struct
 import tty
+import zlib
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from threading import Thread
@@ -22,7 +23,7 @@ class Unplugged(Exception):
 class MockBoard:
     """A shell with a few hashes from hashlib. Subclasses override what should go wrong."""
 
-    prompt = "uart:~$ "
+    prompt, printed = "uart:~$ ", None
 
     def read(self, size=1):
         data = b""
@@ -34,7 +35,7 @@ class MockBoard:
         os.write(self.line, data)
 
     def say(self, *lines):
-        self.write("".join(f"{line}\r\n" for line in lines).encode())
+        (self.write if self.printed is None else self.printed.extend)("".join(f"{line}\r\n" for line in lines).encode())
 
     def echo(self, command):
         self.say(command)
@@ -54,6 +55,14 @@ class MockBoard:
             self.write(self.prompt.encode())
             typed = b""
 
+    def framed(self, word, *command):
+        first, self.printed = zlib.crc32("".join(f"{each}\0" for each in (word, *command)).encode()), bytearray()
+        if command:
+            getattr(self, command[0])(*command[1:])
+        text, self.printed = bytes(self.printed), None
+        for place, piece in enumerate([b"", text, b""] if text else [b"", b""]):
+            self.write(frames.encode(struct.pack("<I", (first + place) % 2**32) + piece))
+
     def info(self):
         self.say("target: mock", "os: baremetal", f"clock_hz: {CLOCK_HZ}", "max_baud: 3000000", "cores: sha256")
 
@@ -61,8 +70,8 @@ class MockBoard:
         self.say("algorithm core block digest engines", "sha256 sha256 64 32 hw,sw", "jh-256 - 64 32 sw")
 
     def bench(self, algorithm, size, *_):
-        hw, verdict = (200 + int(size), "ok") if algorithm == "sha256" else ("-", "-")
-        self.say("algorithm bytes ...", f"{algorithm} {size} {hw} {4000 + 60 * int(size)} - - - {verdict}")
+        hw, verdict = (200 + int(size), "ok") if algorithm == "sha256" else (0, "-")
+        self.say(f"{hw} {4000 + 60 * int(size)} 0 {verdict}")
 
     def requests(self):
         decoder = frames.Decoder()

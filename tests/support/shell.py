@@ -46,6 +46,8 @@ NATIVE_HEADERS = {
         #include <stdint.h>
         static inline uint64_t hashsoc_cycles_64(void) { static uint64_t now; return now += 3000000000u; }
         #define hashsoc_cycles() ((uint32_t)hashsoc_cycles_64())
+        #define hashsoc_hold_interrupts() 0
+        #define hashsoc_release_interrupts(held) (void)(held)
         #define hashsoc_invalidate_data_cache()
         #define hashsoc_invalidate_instruction_cache()
     """,

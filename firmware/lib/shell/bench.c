@@ -11,6 +11,7 @@ struct bench {
 	uint32_t sizes[HASHSOC_MAX_ARGUMENTS];
 	int size_count;
 	unsigned mismatches;
+	bool raw; /* whole counts for the host, in place of the table */
 };
 
 /* A long division by bits, since the compiler's 64-bit one is a kilobyte of code. */
@@ -68,11 +69,17 @@ static int print_row(struct bench *bench)
 			return hashsoc_explain(error);
 	}
 
+	const uint64_t build_cycles = (hw->cycles ? hw : sw)->build_cycles;
 	const bool compared = hw->cycles && sw->cycles;
 	const bool mismatch = compared && memcmp(hw->digest, sw->digest, sizeof(hw->digest)) != 0;
 	const char *verdict = mismatch ? "MISMATCH" : compared ? "ok" : "-";
 
 	bench->mismatches += mismatch;
+	if (bench->raw) {
+		hashsoc_print("%llu %llu %llu %s\n", (unsigned long long)hw->cycles, (unsigned long long)sw->cycles,
+			      (unsigned long long)build_cycles, verdict);
+		return 0;
+	}
 	hashsoc_print("%-12s %7u", trial->algorithm->name, (unsigned)trial->size);
 	print_cycles(hw->cycles, messages);
 	print_cycles(sw->cycles, messages);
@@ -81,7 +88,7 @@ static int print_row(struct bench *bench)
 	print_ratio(sw->cycles, hw->cycles);
 	hashsoc_print(" %6s", verdict);
 	if (trial->batch) {
-		print_cycles((hw->cycles ? hw : sw)->build_cycles, jobs);
+		print_cycles(build_cycles, jobs);
 		print_ratio(sw->cycles, hw->cycles + hw->build_cycles);
 	}
 	hashsoc_print("\n");
@@ -141,7 +148,7 @@ static int parse_source(struct hashsoc_trial *trial, const char *name)
 
 static int parse(struct bench *bench, int argc, char **argv)
 {
-	enum { BATCH, UPDATE, SQUEEZE, STEPS, VALUE, OFFSET, COLD, HMAC, KMAC, CSHAKE, SOURCE, OPTIONS };
+	enum { BATCH, UPDATE, SQUEEZE, STEPS, VALUE, OFFSET, COLD, HMAC, KMAC, CSHAKE, SOURCE, RAW, OPTIONS };
 	static const uint32_t MOST[] = {
 		HASHSOC_MAX_BENCH_BATCH, INT32_MAX, HASHSOC_MAX_BENCH_SQUEEZE, HASHSOC_MAX_BENCH_STEPS,
 		HASHSOC_MAX_DIGEST_BYTES, HASHSOC_MAX_BENCH_OFFSET,
@@ -155,7 +162,7 @@ static int parse(struct bench *bench, int argc, char **argv)
 		{"--batch", true, &given[BATCH]}, {"--update", true, &given[UPDATE]}, {"--squeeze", true, &given[SQUEEZE]},
 		{"--steps", true, &given[STEPS]}, {"--value", true, &given[VALUE]}, {"--offset", true, &given[OFFSET]},
 		{"--cold", false, &given[COLD]}, {"--hmac", false, &given[HMAC]}, {"--kmac", false, &given[KMAC]},
-		{"--cshake", false, &given[CSHAKE]}, {"--source", true, &given[SOURCE]}, {0},
+		{"--cshake", false, &given[CSHAKE]}, {"--source", true, &given[SOURCE]}, {"--raw", false, &given[RAW]}, {0},
 	};
 	const int count = hashsoc_parse_options(argc, argv, options);
 	int error = count < 0 ? count : 0;
@@ -169,6 +176,7 @@ static int parse(struct bench *bench, int argc, char **argv)
 		error = parse_source(trial, given[SOURCE]);
 	if (error || (error = parse_operands(bench, count, argv + 1)))
 		return error;
+	bench->raw = given[RAW];
 	trial->cold = given[COLD];
 	trial->hmac = given[HMAC];
 	trial->kmac = given[KMAC];
@@ -192,8 +200,9 @@ int hashsoc_run_bench(int argc, char **argv)
 		return error;
 	if (!hashsoc_engine_matches())
 		return hashsoc_explain(-ENODEV);
-	hashsoc_print("algorithm      bytes  hw-cycles  sw-cycles    hw-c/B    sw-c/B  speed-up digest%s\n",
-		      bench.trial.batch ? " job-cycles with-jobs" : "");
+	if (!bench.raw)
+		hashsoc_print("algorithm      bytes  hw-cycles  sw-cycles    hw-c/B    sw-c/B  speed-up digest%s\n",
+			      bench.trial.batch ? " job-cycles with-jobs" : "");
 	for (const struct hashsoc_algorithm *const *each = hashsoc_algorithms; *each; each++) {
 		if ((bench.only && *each != bench.only) || lacks_method(&bench.trial, *each))
 			continue;

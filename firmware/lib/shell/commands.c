@@ -12,6 +12,7 @@ const struct hashsoc_command hashsoc_commands[] = {
 	{"recv", "ALG [-e hw|sw] [-l BYTES] [-C TEXT] [-k KEYHEX] [-c] [-s ADDR]: hash files sent by YMODEM", true,
 	 hashsoc_run_recv},
 	{"stream", "BAUD: serve `hashsoc sum` and `hashsoc.connect()`", false, hashsoc_run_stream},
+	{"framed", "WORD COMMAND: answer the host", false, hashsoc_run_framed},
 	{"bench", "[ALG|all] [SIZE...] [--cold] [--hmac|--kmac|--cshake] [--batch N] [--offset K] [--update N] [--squeeze N] [--steps N] [--value N] [--source M]: count cycles",
 	 true, hashsoc_run_bench},
 	{"list", "(no arguments): show the algorithms", false, hashsoc_run_list},

@@ -14,6 +14,7 @@ int hashsoc_run_mem(int argc, char **argv);
 int hashsoc_run_mac(int argc, char **argv);
 int hashsoc_run_recv(int argc, char **argv);
 int hashsoc_run_stream(int argc, char **argv);
+int hashsoc_run_framed(int argc, char **argv);
 int hashsoc_run_bench(int argc, char **argv);
 int hashsoc_run_list(int argc, char **argv);
 int hashsoc_run_info(int argc, char **argv);

@@ -1,6 +1,7 @@
 #include "frame.h"
 
 #include <errno.h>
+#include <hashsoc/cpu.h>
 #include <hashsoc/shell.h>
 
 enum { CANCEL = 0x18, ESCAPE = 0x7d, FLAG = 0x7e };
@@ -21,6 +22,14 @@ static uint32_t crc_step(uint32_t crc, uint8_t byte)
 	crc ^= byte;
 	crc = crc >> 4 ^ nibbles[crc & 15];
 	return crc >> 4 ^ nibbles[crc & 15];
+}
+
+uint32_t hashsoc_crc(uint32_t crc, const void *data, size_t size)
+{
+	crc = ~crc;
+	for (const uint8_t *byte = data; size; size--)
+		crc = crc_step(crc, *byte++);
+	return ~crc;
 }
 
 int hashsoc_frame_read(uint8_t *content, size_t room, uint32_t silence_ms)
@@ -63,14 +72,13 @@ static void put_content(uint8_t byte)
 
 void hashsoc_frame_write(const void *content, size_t size)
 {
-	uint32_t crc = CRC_START;
+	const uint32_t crc = hashsoc_crc(0, content, size), held = hashsoc_hold_interrupts();
 
 	put(FLAG);
-	for (const uint8_t *byte = content; size; size--, byte++) {
-		put_content(*byte);
-		crc = crc_step(crc, *byte);
-	}
+	for (const uint8_t *byte = content; size; size--)
+		put_content(*byte++);
 	for (int shift = 0; shift < 32; shift += 8)
-		put_content((uint8_t)(~crc >> shift));
+		put_content((uint8_t)(crc >> shift));
 	put(FLAG);
+	hashsoc_release_interrupts(held);
 }

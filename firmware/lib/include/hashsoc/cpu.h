@@ -18,4 +18,20 @@ static inline void hashsoc_invalidate_instruction_cache(void)
 	__asm__ volatile(".word 0x100f" : : : "memory"); /* fence.i */
 }
 
+#define HASHSOC_MSTATUS_MIE 8u
+
+/* Returns what hashsoc_release_interrupts() needs. */
+static inline uint32_t hashsoc_hold_interrupts(void)
+{
+	uint32_t status;
+
+	__asm__ volatile("csrrc %0, mstatus, %1" : "=r"(status) : "i"(HASHSOC_MSTATUS_MIE) : "memory");
+	return status & HASHSOC_MSTATUS_MIE;
+}
+
+static inline void hashsoc_release_interrupts(uint32_t held)
+{
+	__asm__ volatile("csrs mstatus, %0" : : "r"(held) : "memory");
+}
+
 #endif
