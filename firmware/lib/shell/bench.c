@@ -1,5 +1,4 @@
 /* `hash bench`: its arguments and its table. */
-#include "commands.h"
 #include "measure.h"
 
 #include <hashsoc/driver.h>
@@ -120,11 +119,7 @@ static int parse_operands(struct bench *bench, int count, char **operands)
 /* Why the trial's method cannot be used with an algorithm, or NULL. */
 static const char *lacks_method(const struct hashsoc_trial *trial, const struct hashsoc_algorithm *algorithm)
 {
-	if (trial->hmac && !hashsoc_offers_hmac(algorithm))
-		return "HMAC";
-	if ((trial->kmac || trial->cshake) && !hashsoc_offers_cshake(algorithm))
-		return trial->kmac ? "KMAC" : "cSHAKE";
-	return trial->squeeze && !algorithm->extendable ? "squeezing" : NULL;
+	return trial->squeeze && !algorithm->extendable ? "squeezing" : hashsoc_lacking(trial->construction, algorithm);
 }
 
 static int parse_source(struct hashsoc_trial *trial, const char *name)
@@ -178,10 +173,8 @@ static int parse(struct bench *bench, int argc, char **argv)
 		return error;
 	bench->raw = given[RAW];
 	trial->cold = given[COLD];
-	trial->hmac = given[HMAC];
-	trial->kmac = given[KMAC];
-	trial->cshake = given[CSHAKE];
-	if (trial->hmac + trial->kmac + trial->cshake + !!trial->update + !!trial->squeeze + (trial->steps || trial->batch) > 1)
+	trial->construction = given[HMAC] ? HASHSOC_HMAC : given[KMAC] ? HASHSOC_KMAC : given[CSHAKE] ? HASHSOC_CSHAKE : HASHSOC_PLAIN;
+	if (!!given[HMAC] + !!given[KMAC] + !!given[CSHAKE] + !!trial->update + !!trial->squeeze + (trial->steps || trial->batch) > 1)
 		return hashsoc_fail(-EINVAL, "choose one of --hmac, --kmac, --cshake, --update, --squeeze, and --steps or --batch");
 	if (given[VALUE] && !trial->steps)
 		return hashsoc_fail(-EINVAL, "--value needs --steps");

@@ -20,12 +20,11 @@ static int parse_engine(struct hashsoc_choice *choice, const char *name)
 
 static int check_construction(const struct hashsoc_algorithm *algorithm, const struct hashsoc_choice_words *words)
 {
-	const bool is_shake = hashsoc_offers_cshake(algorithm);
-	const bool is_kmac = words->mac ? *words->mac == 'k' : is_shake;
-	const char *lacking = words->custom && !is_shake ? "cSHAKE" : NULL;
+	const bool is_kmac = words->mac ? *words->mac == 'k' : !hashsoc_lacking(HASHSOC_KMAC, algorithm);
+	const char *lacking = words->key ? hashsoc_lacking(is_kmac ? HASHSOC_KMAC : HASHSOC_HMAC, algorithm) : NULL;
 
-	if (words->key && !(is_kmac ? is_shake : hashsoc_offers_hmac(algorithm)))
-		lacking = is_kmac ? "KMAC" : "HMAC";
+	if (!lacking && words->custom)
+		lacking = hashsoc_lacking(HASHSOC_CSHAKE, algorithm);
 	return lacking ? hashsoc_fail(-ENOTSUP, "%s is not defined over %s", lacking, algorithm->name) : 0;
 }
 

@@ -12,8 +12,6 @@ struct hashsoc_choice_words {
 	char *mac; /* "hmac" or "kmac", if the command says which a key is for */
 };
 
-enum hashsoc_construction { HASHSOC_PLAIN, HASHSOC_HMAC, HASHSOC_CSHAKE, HASHSOC_KMAC };
-
 struct hashsoc_choice {
 	const struct hashsoc_algorithm *algorithm;
 	enum hashsoc_engine engine;

@@ -55,9 +55,13 @@ int hashsoc_fail_off_uart(void)
 	return hashsoc_fail(-ENOTSUP, "files can be sent only to the shell on the UART");
 }
 
-bool hashsoc_offers_cshake(const struct hashsoc_algorithm *algorithm)
+const char *hashsoc_lacking(enum hashsoc_construction construction, const struct hashsoc_algorithm *algorithm)
 {
-	return strcmp(algorithm->name, "shake128") == 0 || strcmp(algorithm->name, "shake256") == 0;
+	if (construction == HASHSOC_HMAC)
+		return algorithm->extendable || algorithm->digest_bytes > algorithm->block_bytes ? "HMAC" : NULL;
+	if (construction == HASHSOC_PLAIN || !strcmp(algorithm->name, "shake128") || !strcmp(algorithm->name, "shake256"))
+		return NULL;
+	return construction == HASHSOC_KMAC ? "KMAC" : "cSHAKE";
 }
 
 int hashsoc_explain(int error)

@@ -63,12 +63,9 @@ int hashsoc_parse_algorithm(const char *name, const struct hashsoc_algorithm **a
 /* A digit's value in any base up to 16; 16 if it is none. */
 unsigned hashsoc_digit(char c);
 
-static inline bool hashsoc_offers_hmac(const struct hashsoc_algorithm *algorithm)
-{
-	return !algorithm->extendable && algorithm->digest_bytes <= algorithm->block_bytes;
-}
+enum hashsoc_construction { HASHSOC_PLAIN, HASHSOC_HMAC, HASHSOC_CSHAKE, HASHSOC_KMAC };
 
-/* And with it KMAC. */
-bool hashsoc_offers_cshake(const struct hashsoc_algorithm *algorithm);
+/* The construction's name if it is not defined over the algorithm, or else NULL. */
+const char *hashsoc_lacking(enum hashsoc_construction construction, const struct hashsoc_algorithm *algorithm);
 
 #endif

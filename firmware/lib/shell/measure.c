@@ -1,13 +1,8 @@
 #include "measure.h"
 
-#include "commands.h"
-
 #include <hashsoc/cpu.h>
 #include <hashsoc/spare_ram.h>
 #include <string.h>
-
-/* Beside the calls that it times, so that it does not take their lines in the cache by the chance of a link. */
-#define HOT __attribute__((hot))
 
 #define KEY_BYTES 32
 #define SEED_BYTES 34 /* what ML-KEM absorbs before it squeezes */
@@ -61,7 +56,7 @@ static inline void empty_caches(void)
 		hashsoc_measure_end();                                                          \
 	} while (0)
 
-static HOT int hash_in_parts(struct run *run)
+static int hash_in_parts(struct run *run)
 {
 	const size_t part = run->trial.update;
 	const uint8_t *data = run->trial.message;
@@ -75,7 +70,7 @@ static HOT int hash_in_parts(struct run *run)
 	return hashsoc_final(&run->context, run->outputs);
 }
 
-static HOT int squeeze_in_parts(struct run *run)
+static int squeeze_in_parts(struct run *run)
 {
 	const size_t part = run->output_bytes;
 	uint8_t *output = run->outputs, *const end = output + run->room;
@@ -94,12 +89,13 @@ static HOT int squeeze_in_parts(struct run *run)
 
 static int hash_from_start(struct run *run)
 {
+	const bool is_kmac = run->trial.construction == HASHSOC_KMAC;
 	struct hashsoc_cshake context = run->start;
 	const int error = hashsoc_cshake_update(&context, run->trial.message, run->trial.size);
 
 	if (error)
 		return error;
-	return (run->trial.kmac ? hashsoc_kmac_final : hashsoc_cshake_squeeze)(&context, run->outputs, run->output_bytes);
+	return (is_kmac ? hashsoc_kmac_final : hashsoc_cshake_squeeze)(&context, run->outputs, run->output_bytes);
 }
 
 static int iterate(struct run *run)
@@ -137,7 +133,7 @@ static int run_batch(struct run *run)
 	return hashsoc_batch(run->engine, hashsoc_work_area, run->trial.batch, NULL);
 }
 
-static HOT __attribute__((noipa)) int time_task(int (*task)(struct run *), struct run *run, uint64_t *cycles)
+static __attribute__((noipa)) int time_task(int (*task)(struct run *), struct run *run, uint64_t *cycles)
 {
 	const bool cold = run->trial.cold;
 	int error = 0;
@@ -157,7 +153,7 @@ static __attribute__((noinline)) int time_one_shot(struct run *run, uint64_t *cy
 	const bool cold = run->trial.cold;
 	int error = 0;
 
-	if (!run->trial.hmac)
+	if (run->trial.construction == HASHSOC_PLAIN)
 		TIME(*cycles, cold, error = hashsoc_hash(algorithm, engine, message, size, digest));
 	else if (!(error = hashsoc_hmac_prepare(&run->key, algorithm, engine, HASHSOC_SAMPLE, KEY_BYTES)))
 		TIME(*cycles, cold, error = hashsoc_hmac(&run->key, message, size, digest));
@@ -191,10 +187,10 @@ int hashsoc_measure(const struct hashsoc_trial *trial, enum hashsoc_engine engin
 		error = time_task(iterate, &run, &measurement->cycles);
 	} else if (trial->update || trial->squeeze) {
 		error = time_task(trial->update ? hash_in_parts : squeeze_in_parts, &run, &measurement->cycles);
-	} else if (trial->kmac || trial->cshake) {
+	} else if (trial->construction == HASHSOC_KMAC || trial->construction == HASHSOC_CSHAKE) {
 		/* The sample is KMAC's key, or cSHAKE's name. */
-		error = (trial->kmac ? hashsoc_kmac_init : hashsoc_cshake_init)(&run.start, trial->algorithm, engine,
-										HASHSOC_SAMPLE, KEY_BYTES, NULL, 0);
+		error = (trial->construction == HASHSOC_KMAC ? hashsoc_kmac_init : hashsoc_cshake_init)(
+			&run.start, trial->algorithm, engine, HASHSOC_SAMPLE, KEY_BYTES, NULL, 0);
 		if (!error)
 			error = time_task(hash_from_start, &run, &measurement->cycles);
 	} else {

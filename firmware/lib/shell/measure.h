@@ -2,7 +2,7 @@
 #ifndef HASHSOC_MEASURE_H
 #define HASHSOC_MEASURE_H
 
-#include <hashsoc/hashsoc.h>
+#include "commands.h"
 
 #define HASHSOC_MAX_BENCH_OFFSET 7
 #define HASHSOC_MAX_BENCH_BATCH (8192 / sizeof(struct hashsoc_job))
@@ -23,7 +23,7 @@ struct hashsoc_trial {
 	uint32_t steps; /* of each chain; the size is then the prefix's and the value's together */
 	uint32_t value; /* the most bytes of a chain's value */
 	bool cold;
-	bool hmac, kmac, cshake; /* with the key or the customisation prepared */
+	enum hashsoc_construction construction; /* with the key or the customisation prepared */
 };
 
 struct hashsoc_measurement {
