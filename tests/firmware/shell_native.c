@@ -83,3 +83,10 @@ void hashsoc_measure_begin(void)
 void hashsoc_measure_end(void)
 {
 }
+
+void hashsoc_run_program(void);
+
+int main(void)
+{
+	hashsoc_run_program();
+}
