@@ -16,6 +16,7 @@ import click
 
 from hashsoc.gateware.names import SelectionError
 from hashsoc.gateware.plugins import PluginError
+from hashsoc.host.streams import patient_output
 from hashsoc.host.terminal import inert
 from hashsoc.soc.tools import BuildError
 
@@ -46,7 +47,7 @@ class Messages(logging.Handler):
     """Looks standard error up for each message, because a progress bar replaces it while it is shown."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(inert(record.getMessage()), file=sys.stderr, flush=True)
+        print(inert(record.getMessage()), file=sys.stderr)
 
 
 class Signalled(BaseException):
@@ -70,11 +71,12 @@ def _fail(message: object, status: int) -> NoReturn:
 
 
 def main() -> NoReturn:
-    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
+    sys.stderr = patient_output(sys.stderr) if sys.stderr else Path(os.devnull).open("w")  # noqa: SIM115
     if os.name == "nt":
         _fail("on Windows, hashsoc runs in WSL", FAILURE)
     if sys.stdout is None:  # the next file to be opened would take its place
         _fail("standard output is closed", FAILURE)
+    sys.stdout = patient_output(sys.stdout)
     with suppress(locale.Error):  # LiteX's Verilog is not ASCII, and it writes files in the locale's encoding
         locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     log.addHandler(Messages())

@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import codecs
 import io
 import os
 import re
@@ -24,6 +23,8 @@ DIGEST = rb"(?P<digest>[0-9A-Za-z+/]++={0,2}+)"
 PLAIN = re.compile(DIGEST + rb"(?:[ \t](?P<rest>.*))?", re.DOTALL)
 TAGGED = re.compile(rb"(?P<tag>[^(]{1,40}+)\((?P<name>.*)\)[ \t]*+=[ \t]*+" + DIGEST + rb"[ \t]*", re.DOTALL)
 HEX = re.compile(rb"[0-9A-Fa-f]+")
+LONG_HEX, LONG_BASE64 = re.compile(rb"[0-9A-Fa-f]{20}"), re.compile(rb"[0-9A-Za-z+/]{40}")
+WIDE_ENCODINGS = {b"\xff": "utf-16-le", b"\xfe": "utf-16-be"}  # by a byte-order mark's first byte, which no UTF-8 has
 TAG = re.compile(r"(?ais)(?P<on>hmac|kmac|cshake|)[-_ ]?(?P<whole>(?P<name>.*?)(?:-(?P<bits>[0-9]{1,9}))?)")
 OPTIONS = {Construction.HMAC: "--hmac-key-file", Construction.KMAC: "--kmac-key-file", Construction.CSHAKE: "--custom"}
 
@@ -39,6 +40,10 @@ class Unusable(NamedTuple):
 
     name: bytes
     cause: str
+
+
+class Spoilt:
+    """An improperly formatted line that holds a digest, of no file that can be told."""
 
 
 class Kind(NamedTuple):
@@ -69,10 +74,17 @@ def _decoded(digest: bytes) -> bytes:
         return b""
 
 
+def _holds_digest(text: str) -> bool:
+    """In whichever encoding, and past any unseen characters. A line of base64 alone is part of a list's signature."""
+    seen = re.sub(rb"[^ -~]", b"", b" ".join(text.encode(each, "replace") for each in ("utf-8", "utf-16-le")))
+    is_signature = re.fullmatch(DIGEST, text.strip().encode(errors="replace"))
+    return bool(LONG_HEX.search(seen) or (LONG_BASE64.search(seen) and not is_signature))
+
+
 def _lines(stream: io.BufferedReader, shown: str) -> Iterator[str]:
     """PowerShell's `>` writes UTF-16. A name may hold a CR, so a lone one ends a line only where no LF does."""
-    wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    encoding, errors = ("utf-16", "replace") if wide else ("utf-8", "surrogateescape")
+    wide = WIDE_ENCODINGS.get(stream.peek(1)[:1])
+    encoding, errors = (wide, "replace") if wide else ("utf-8", "surrogateescape")
     text, rest = io.TextIOWrapper(stream, encoding, errors, newline="\n"), None
     while piece := text.readline(MAX_LINE):
         if piece.endswith("\n") and rest is None:
@@ -100,12 +112,13 @@ class ListReader:
 
     def entries(
         self, stream: io.BufferedReader, name: bytes, shown: str
-    ) -> Iterator[tuple[int, Check | Unusable | None]]:
+    ) -> Iterator[tuple[int, Check | Unusable | Spoilt | None]]:
         """Each line's number, and what it says; None if nothing. Comments and blank lines are skipped."""
         for number, text in enumerate(_lines(stream, shown), 1):
             line = text.lstrip("\ufeff").encode("utf-8", "surrogateescape")  # joined lists may each have a mark
             if (line := line.lstrip(b" \t")) and not line.startswith(b"#"):
-                yield number, None if b"\0" in line else self._parse(line, name)
+                entry = None if b"\0" in line else self._parse(line, name)
+                yield number, entry or (Spoilt() if _holds_digest(text) else None)
 
     def _parse(self, line: bytes, list_name: bytes) -> Check | Unusable | None:
         body = line.removeprefix(b"\\")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from hashsoc.gateware.catalog import Algorithm
 from hashsoc.host.checksums.lines import format_verdict, locate, printable, tag_of
-from hashsoc.host.checksums.reader import Check, ListReader
+from hashsoc.host.checksums.reader import Check, ListReader, Spoilt, Unusable
 from hashsoc.host.client.connection import Connection
 from hashsoc.host.client.hasher import Job, Unsupported
 from hashsoc.host.client.message import is_standard_input, open_input
@@ -24,6 +24,7 @@ WARNINGS = {  # for one, and for several
     UNREADABLE: ("listed file could not be read", "listed files could not be read"),
     MISMATCH: ("computed checksum did NOT match", "computed checksums did NOT match"),
 }
+SPOILT = "it holds a digest, but no name can be read; look for a stray character or a second encoding"
 
 log = logging.getLogger("hashsoc")
 
@@ -48,7 +49,9 @@ class Verifier:
     def _tag(self) -> str:
         return tag_of(self.reader.algorithm, self.reader.construction)
 
-    def _read(self, name: bytes, shown: str, tally: Counter[str], skipped: dict[bytes, str]) -> Iterator[Check]:
+    def _read(
+        self, name: bytes, shown: str, tally: Counter[str], skipped: dict[bytes, str], spoilt: list[int]
+    ) -> Iterator[Check]:
         input_is_used = self.key_is_standard_input or is_standard_input(name)
         with open_input(name) as stream:
             for number, entry in self.reader.entries(stream, name, shown):
@@ -56,8 +59,10 @@ class Verifier:
                     yield entry
                     continue
                 tally[MALFORMED] += 1
-                if entry and not isinstance(entry, Check):
+                if isinstance(entry, Unusable):
                     skipped.setdefault(entry.name, entry.cause)
+                elif isinstance(entry, Spoilt):
+                    spoilt.append(number)
                 if self.verbosity == "warn":
                     log.warning("%s: %d: improperly formatted %s checksum line", shown, number, self._tag)
 
@@ -89,11 +94,12 @@ class Verifier:
         return judged
 
     def check(self, name: bytes) -> bool:
-        """Whether a list passes. Unlike GNU, it fails if it names a file that none of its lines could check."""
+        """Whether a list passes. Unlike GNU, it fails if a file or a digest in it could not be checked."""
         shown = "standard input" if name == b"-" else printable(name)
         tally: Counter[str] = Counter()
         skipped: dict[bytes, str] = {}
-        checks = list(self._read(name, shown, tally, skipped))
+        spoilt: list[int] = []
+        checks = list(self._read(name, shown, tally, skipped, spoilt))
         if not checks:
             first = "".join(f"; for {printable(file)}, {cause}" for file, cause in list(skipped.items())[:1])
             log.error("error: %s: no properly formatted %s checksum lines found%s", shown, self._tag, first)
@@ -105,10 +111,12 @@ class Verifier:
         if self.verbosity != "status":
             for file in unchecked:
                 log.error("error: %s was not checked: %s", printable(file), skipped[file])
+            for number in spoilt:
+                log.error("error: %s: line %d was not checked: %s", shown, number, SPOILT)
             for kind, wordings in WARNINGS.items():
                 if tally[kind]:
                     log.warning("WARNING: %d %s", tally[kind], wordings[tally[kind] > 1])
             if self.ignore_missing and not tally[OK]:
                 log.error("error: %s: no file was verified", shown)
         failures = (MISMATCH, UNREADABLE, *([MALFORMED, UNSUPPORTED] if self.strict else []))
-        return bool(tally[OK]) and not unchecked and not any(tally[kind] for kind in failures)
+        return bool(tally[OK]) and not unchecked and not spoilt and not any(tally[kind] for kind in failures)

@@ -57,8 +57,6 @@ class Choice:
         construction = self.construction
         if self.engine not in ENGINES:
             raise SelectionError(f"the engine is hw or sw, not {self.engine!r}")
-        if not isinstance(self.custom, bytes):
-            raise TypeError(f"a customisation is bytes, not {type(self.custom).__name__}")
         construction.require(self.algorithm)
         if self.length not in (sizes := construction.digest_sizes(self.algorithm)):
             if construction is Construction.HMAC:

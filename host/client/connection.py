@@ -1,11 +1,14 @@
 """A SoC for a script to use, and for the commands."""
 
 import io
+import operator
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, Self
+from tempfile import SpooledTemporaryFile
+from threading import RLock
+from typing import Any, Self
 
 import click
 
@@ -16,20 +19,11 @@ from hashsoc.host.client import benchmark
 from hashsoc.host.client.choice import Choice, Construction
 from hashsoc.host.client.hasher import Hasher, Job
 from hashsoc.host.client.link import TargetError
+from hashsoc.host.client.message import SPOOL_BYTES, Contents, Message, as_bytes, copied
 from hashsoc.host.client.shell import Platform, Shell
 from hashsoc.host.client.target import Target
 from hashsoc.host.options import DEFAULT_BAUD, FirmwareChoice
 from hashsoc.soc.firmware import OPERATING_SYSTEMS
-
-Message = bytes | bytearray | memoryview | IO[bytes]
-
-
-def _as_file(message: Message) -> IO[bytes]:
-    if isinstance(message, bytes | bytearray | memoryview):
-        return io.BytesIO(message)
-    if isinstance(message, io.TextIOBase) or not hasattr(message, "read"):
-        raise TypeError(f"a message is bytes or a file opened with 'rb', not {type(message).__name__}")
-    return message
 
 
 class Connection:
@@ -38,7 +32,7 @@ class Connection:
     def __init__(self, target: Target, algorithms: Sequence[Algorithm] = (), in_hardware: bool = True) -> None:
         self._connecting, self._stack = target.connect(algorithms, in_hardware), ExitStack()
         self._shell: Shell | None = None
-        self._is_closed = False
+        self._is_closed, self._turn = False, RLock()
         self.hasher = Hasher(self.shell)
 
     def __enter__(self) -> Self:
@@ -49,8 +43,9 @@ class Connection:
 
     def close(self) -> None:
         """Free the port, or end the simulation."""
-        self._is_closed = True
-        self._stack.close()
+        with self._turn:
+            self._is_closed = True
+            self._stack.close()
 
     def shell(self) -> Shell:
         if self._is_closed:
@@ -63,17 +58,27 @@ class Connection:
 
     @property
     def platform(self) -> Platform:
-        return self.shell().platform
+        with self._turn:
+            return self.shell().platform
+
+    def _digests(self, hasher: Hasher, choice: Choice, messages: Iterable[Contents]) -> list[bytes]:
+        digests = []
+        with self._turn, closing(hasher.run(Job(choice, each, choice.algorithm.name) for each in messages)) as jobs:
+            for job in jobs:
+                if job.error:
+                    raise job.error
+                digests.append(job.digest)
+        return digests
 
     def choose(self, algorithm: Algorithm, engine: str, length: int | None, key: bytes | None, custom: bytes) -> Choice:
         """As in RFC 2104, an HMAC's key longer than a block stands for its digest."""
-        length = algorithm.digest_bytes if length is None else length
-        choice = Choice(algorithm, engine, length, key, custom)
+        length = algorithm.digest_bytes if length is None else operator.index(length)
+        key = None if key is None else bytes(as_bytes(key, "a key is bytes"))
+        choice = Choice(algorithm, engine, length, key, bytes(as_bytes(custom, "a customisation is bytes")))
         if choice.construction is Construction.HMAC and key and len(key) > algorithm.block_bytes:
-            [job] = Hasher(self.shell).run([Job(Choice(algorithm, engine, length), io.BytesIO(key), "the key")])
-            if job.error:
-                raise job.error
-            return Choice(algorithm, engine, length, job.digest)
+            plain = Choice(algorithm, engine, length)
+            [key] = self._digests(Hasher(self.shell), plain, [Contents(io.BytesIO(key), 0, len(key))])
+            return Choice(algorithm, engine, length, key)
         return choice
 
     def hash_many(
@@ -88,13 +93,9 @@ class Connection:
     ) -> list[bytes]:
         """The digest of each message. They follow each other on the line with no pause."""
         choice = self.choose(find_algorithm(algorithm), engine, length, key, custom)
-        digests = []
-        with closing(self.hasher.run(Job(choice, _as_file(each), algorithm) for each in messages)) as jobs:
-            for job in jobs:
-                if job.error:
-                    raise job.error
-                digests.append(job.digest)
-        return digests
+        # All are read before the turn is taken, so what gives them may use the connection too, from any thread.
+        with SpooledTemporaryFile(SPOOL_BYTES) as copy:
+            return self._digests(self.hasher, choice, [copied(each, copy) for each in messages])
 
     def hash(
         self,
@@ -111,7 +112,8 @@ class Connection:
 
     def bench(self, algorithm: str, sizes: Sequence[int] = benchmark.DEFAULT_SIZES, **method: Any) -> list[Result]:
         """Cycles for each size, on both engines. The keywords are the options of `hashsoc bench`."""
-        results = benchmark.measure(self.shell(), find_algorithm(algorithm), sizes, benchmark.Method(**method))
+        with self._turn:
+            results = benchmark.measure(self.shell(), find_algorithm(algorithm), sizes, benchmark.Method(**method))
         benchmark.require_agreement(results)
         return results
 

@@ -7,11 +7,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import IO
 
 from hashsoc.host.client.choice import ENGINES, Choice
 from hashsoc.host.client.link import TargetError
-from hashsoc.host.client.message import Contents, open_input
+from hashsoc.host.client.message import Contents, contents_of
 from hashsoc.host.client.shell import Garbled, Shell
 from hashsoc.host.client.stream import (
     CHOOSE,
@@ -38,10 +37,10 @@ class Unsupported(TargetError):
 
 @dataclass(eq=False)
 class Job:
-    """`source` is a file's name or an open file. An `error` concerns this job alone, and voids its `digest`."""
+    """`source` is a file's name or a copy. An `error` concerns this job alone, and voids its `digest`."""
 
     choice: Choice
-    source: bytes | IO[bytes]
+    source: bytes | Contents
     label: str
     digest: bytes = b""
     error: OSError | Unsupported | None = None
@@ -62,8 +61,7 @@ class _OpenJob:
     def __post_init__(self) -> None:
         source = self.job.source
         try:
-            file = self.stack.enter_context(open_input(source)) if isinstance(source, bytes) else source
-            self.contents = Contents(file, self.stack)
+            self.contents = contents_of(source, self.stack) if isinstance(source, bytes) else source
         except OSError as error:
             self.job.error = error
 

@@ -15,6 +15,7 @@ import serial
 
 from hashsoc.host.client.ports import attached_boards, fast_bauds
 from hashsoc.host.options import DEFAULT_BAUD
+from hashsoc.host.streams import PatientFile
 
 BITS_A_BYTE = 10
 POLL_SECONDS = 0.05
@@ -54,7 +55,7 @@ class PipeLink(Link):
 
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         assert process.stdin and process.stdout
-        self._input, self._output = process.stdin, process.stdout
+        self._input, self._output = PatientFile(process.stdin.fileno(), "w", closefd=False), process.stdout
 
     def read(self, wait: bool = True) -> bytes:
         if not select.select([self._output], [], [], POLL_SECONDS * wait)[0]:
@@ -65,7 +66,7 @@ class PipeLink(Link):
 
     def write(self, data: bytes) -> None:
         try:
-            write_all(self._input.fileno(), data)
+            self._input.write(data)
         except BrokenPipeError:
             raise TargetError("the simulation has ended unexpectedly") from None
 
@@ -122,8 +123,3 @@ def open_port(device: str, baud: int, write_seconds: float) -> Iterator[PortLink
         raise TargetError(f"{device} cannot run at {baud} baud; choose another rate with --baud") from None
     with port:
         yield PortLink(port)
-
-
-def write_all(descriptor: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(descriptor, data) :]

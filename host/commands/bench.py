@@ -239,7 +239,6 @@ def command(
         elif results:
             print(f"{method} ({platforms[0]})")
             benchmark.print_results(results, method)
-        sys.stdout.flush()
     benchmark.require_agreement(results)
     if plot:
         from hashsoc.evaluation.report import plots  # Matplotlib takes a second to import

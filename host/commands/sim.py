@@ -19,14 +19,15 @@ import serial
 from hashsoc.gateware.catalog import DEFAULT_CORES, Algorithm, Core
 from hashsoc.gateware.names import algorithms_of
 from hashsoc.host import board_options, options
-from hashsoc.host.client.link import TargetError, write_all
+from hashsoc.host.client.link import TargetError
 from hashsoc.host.client.shell import PROMPT
+from hashsoc.host.streams import PatientFile, read_some
 from hashsoc.soc.image import is_zephyr, source_of
 from hashsoc.soc.sim.bridge import BridgeModel
 from hashsoc.soc.sim.contents import Contents, Placement
 from hashsoc.soc.sim.simulator import Ending, Simulator
 
-STDIN, STDOUT = 0, 1
+STDIN = 0
 QUIT_KEYS = b"\x03\x04\x1d"  # Ctrl-C, Ctrl-D and Ctrl-]
 ERROR_LINE = re.compile(rb"[\r\n](\x1b\[[\d;]*[A-Za-z])*error: ")  # what each failed command of the shell prints
 PLACEMENT = re.compile(
@@ -56,24 +57,31 @@ def _relay(process: "subprocess.Popen[bytes]", quit_keys: bytes) -> bool:
     """Until the simulation ends. Returns whether a line of its output told of an error."""
     assert process.stdin and process.stdout
     keyboard, screen = process.stdin, process.stdout
+    source, line = PatientFile(STDIN, closefd=False), PatientFile(keyboard.fileno(), "w", closefd=False)
+    failures: list[OSError] = []
 
     def forward_input() -> None:
         last = b"\n"
-        with suppress(OSError, ValueError), keyboard:  # the simulation may end first
-            while data := os.read(STDIN, 4096):
-                if any(key in data for key in quit_keys):
-                    return process.terminate()
-                write_all(keyboard.fileno(), data)
-                last = data[-1:]
-            if last not in b"\r\n":
-                keyboard.write(b"\n")
+        with keyboard:
+            try:
+                while data := read_some(source):
+                    if any(key in data for key in quit_keys):
+                        return process.terminate()
+                    line.write(data)
+                    last = data[-1:]
+                line.write(b"\n" * (last not in b"\r\n"))
+            except OSError as error:
+                if not isinstance(error, BrokenPipeError):  # the simulation may end first
+                    failures.append(OSError(error.errno, error.strerror, "standard input"))
 
     Thread(target=forward_input, daemon=True).start()
     recent, saw_error = b"", False
     while data := screen.read(4096):
-        write_all(STDOUT, data)
+        sys.stdout.buffer.write(data)
         recent = recent[-64:] + data
         saw_error |= bool(ERROR_LINE.search(recent))
+    if failures:
+        raise failures[0]
     return saw_error
 
 

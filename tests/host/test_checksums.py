@@ -69,7 +69,8 @@ def test_gnus_lists_pass(ours, options):
 LISTS = {
     "untidy": f"# note\n\n{GOOD.upper()} *a\r\n \t{GOOD}\t a\nSHA256(a)= {GOOD}\r\n\\{GOOD}  new\\nline\n{GOOD}  a",
     "mixed": f"{GOOD}  a\n{BAD}  a\n{GOOD}  absent\n{GOOD}  d\nrubbish\n{BAD}  a\n{GOOD} a\n",
-    "malformed": f"{GOOD}  a\n{GOOD}0  a\n{GOOD[2:]}  a\n\\{GOOD}  a\\\n\\{GOOD}  \\a\nMD5 (a) = {GOOD}\n{GOOD}\n",
+    "malformed": f"{GOOD}  a\n{GOOD}0  a\n{GOOD[2:]}  a\nMD5 (a) = {GOOD}\n",
+    "signed": f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n{GOOD}  a\n{'iQIz+B/w' * 8}\n{BASE64}\n=njUN\n",
     "reversed": f"{GOOD} a\n{GOOD}  lead\n{GOOD} *star\n",
     "absent": f"{GOOD}  absent\n",
     "partly absent": f"{GOOD}  absent\n{GOOD}  a\n",
@@ -180,6 +181,29 @@ def test_a_file_needs_one_line_that_can_be_checked(ours, line, cause):
 def test_joined_lists_each_have_a_byte_order_mark(ours, encoding):
     done = ours("-c", input=f"{BOM}{GOOD}  a\r\n{BOM}{BAD}  d/e\r\n".encode(encoding))
     assert (done.returncode, done.stdout) == (1, b"a: OK\nd/e: FAILED\n")
+
+
+@pytest.mark.parametrize("second", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("first", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_line_in_a_second_encoding_fails_the_check(ours, first, second):
+    done = ours("-c", input=f"{BOM}{GOOD}  a\r\n".encode(first) + f"{BAD}  d/e\n".encode(second))
+    assert done.returncode == 1 and done.stdout.startswith(b"a: OK\n")
+    assert first == second or b"line 2 was not checked" in done.stderr
+
+
+@pytest.mark.parametrize("line", [f"{BAD}\xa0 d/e", f"\\{GOOD}  a\\", f"\\{GOOD}  \\a", f"{BAD}\n  d/e"])
+def test_a_spoilt_line_fails_the_check(ours, line):
+    done = ours("-c", "--ignore-missing", input=f"{GOOD}  a\n{line}\n".encode())
+    assert (done.returncode, done.stdout) == (1, b"a: OK\n") and b"line 2 was not checked" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line", [f"{GOOD}  name", f"SHA256 (name) = {GOOD}", f"SHA256 (name) = {BASE64}", f"{BASE64}  name"]
+)
+def test_no_stray_character_makes_a_line_mean_nothing(line):
+    for stray in "\xa0\u200b\ufeff\0\x1b\x85\u2028" + " \t\r\"'>,:=(\\x" * (GOOD in line):
+        for place in range(len(line) + 1):
+            assert any(entries(line[:place] + stray + line[place:] + "\n")), (stray, place)
 
 
 def test_a_digest_alone_is_of_the_file_beside_it(ours):

@@ -1,12 +1,16 @@
 """`hashsoc.connect()`, on the simulated SoC."""
 
+import array
 import hashlib
 import hmac
 import io
+import mmap
 import os
 import re
 import subprocess
 import sys
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -47,6 +51,42 @@ def test_a_message_is_bytes_or_the_rest_of_a_file(soc):
     assert soc.hash_many("sha256", []) == []
 
 
+def test_a_message_or_a_key_is_whatever_hashlib_takes(soc):
+    with mmap.mmap(-1, 100) as mapped:
+        mapped.write(b"abc")
+        for each in (mapped, array.array("I", range(30)), array.array("d"), memoryview(bytes(8)).cast("B", (2, 4))):
+            assert soc.hash("sha256", each, key=each) == hmac.digest(bytes(each), bytes(each), "sha256")
+
+
+def test_a_generator_may_close_or_reuse_what_it_has_given(soc, tmp_path):
+    contents = [b"one", bytes(3000), b""]
+
+    def messages():
+        with tarfile.open(tmp_path / "all.tgz", "w:gz") as archive:
+            for content in contents:
+                (path := tmp_path / "file").write_bytes(content)
+                archive.add(path)
+                with path.open("rb") as file:
+                    yield file
+        with tarfile.open(tmp_path / "all.tgz", "r|gz") as archive:
+            yield from map(archive.extractfile, archive)
+        buffer = bytearray()
+        for buffer[:] in contents:
+            yield buffer
+
+    assert soc.hash_many("sha256", messages()) == [hashlib.sha256(each).digest() for each in contents] * 3
+
+
+def test_threads_take_turns_and_a_generator_may_use_the_connection(soc):
+    messages = [bytes([number]) * 1500 for number in range(6)]
+    twice = [hashlib.sha256(hashlib.sha256(each).digest()).digest() for each in messages]
+    assert soc.hash_many("sha256", (soc.hash("sha256", each) for each in messages)) == twice
+    with ThreadPoolExecutor(4) as pool:
+        measured = pool.submit(soc.bench, "sha256", [8])
+        assert soc.hash_many("sha256", pool.map(lambda each: soc.hash("sha256", each), messages)) == twice
+        assert measured.result()[0].verified
+
+
 @pytest.mark.parametrize("engine", ["hw", "sw"])
 def test_cshake_and_kmac_at_their_limits(soc, engine):
     key, custom, messages = bytes(range(256)) * 2, bytes(range(255)), [b"", bytes(1500)]
@@ -71,6 +111,9 @@ def test_cshake_and_kmac_at_their_limits(soc, engine):
         (("shake128", b""), {"key": bytes(513)}, ValueError, "512 bytes at most"),
         (("shake128", b""), {"custom": bytes(256)}, ValueError, "255 bytes at most"),
         (("shake128", b""), {"custom": "text"}, TypeError, "not str"),
+        (("sha256", b""), {"key": 0}, TypeError, "a key is bytes, not int"),
+        (("sha256", b""), {"key": ""}, TypeError, "a key is bytes, not str"),
+        (("shake128", b""), {"length": 32.0}, TypeError, "float"),
         (("sha256", "text"), {}, TypeError, "not str"),
         (("sha256", io.StringIO()), {}, TypeError, "'rb'"),
         (("sha512", b""), {}, hashsoc.TargetError, "neither a core nor software for sha512"),

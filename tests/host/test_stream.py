@@ -10,8 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hashsoc.gateware.names import find_algorithm
 from hashsoc.host.client import frames
+from hashsoc.host.client.hasher import Job
 from hashsoc.host.client.link import TargetError
+from hashsoc.host.client.message import Contents
 from support.line import FaultyLink, Killed, Wire, connection_over
 from support.shell import native_fixture  # noqa: F401
 
@@ -101,15 +104,17 @@ def test_a_board_whose_host_dies_returns_to_its_boot_rate_by_itself(wire):
 
 @pytest.mark.parametrize("seconds", [0.3, 5])
 def test_a_host_that_pauses_loses_neither_a_digest_nor_its_rate(wire, seconds):
-    def slow_messages():
-        for number in range(20):
-            for _ in range(round(10 * seconds)):
+    class SlowDisk(io.BytesIO):
+        def read(self, size):
+            for _ in range(round(10 * seconds) * pauses.pop(self.tell(), 0)):
                 wire.wait(0.101)
-            yield bytes([number]) * 3000
+            return super().read(size)
 
     soc, _ = over(wire)
-    expected = [hashlib.sha256(bytes([number]) * 3000).digest() for number in range(20)]
-    assert soc.hash_many("sha256", slow_messages(), engine="sw") == expected
+    pauses, message = {20_480: 1}, bytes(30_000)
+    choice = soc.choose(find_algorithm("sha256"), "sw", None, None, b"")
+    [job] = soc.hasher.run([Job(choice, Contents(SlowDisk(message), 0, len(message)), "slow")])
+    assert job.digest == hashlib.sha256(message).digest() and not pauses
     assert soc.shell().stream_baud == 3_000_000
 
 
