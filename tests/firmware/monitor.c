@@ -20,6 +20,11 @@ static uintptr_t size_of(uintptr_t type)
 			  sizeof(void *), sizeof(struct hashsoc_cshake)}[type];
 }
 
+static void slh_dsa_sizes(const char *set, struct hashsoc_slh_dsa_sizes *sizes)
+{
+	*sizes = hashsoc_slh_dsa_sizes_of(set);
+}
+
 static const struct monitor_function functions[] = {
 	FUNCTION(find), FUNCTION(size_of), FUNCTION(monitor_allocate), FUNCTION(monitor_free_all),
 	FUNCTION(hashsoc_has), FUNCTION(hashsoc_hash), FUNCTION(hashsoc_xof), FUNCTION(hashsoc_hash_segments),
@@ -27,7 +32,9 @@ static const struct monitor_function functions[] = {
 	FUNCTION(hashsoc_squeeze), FUNCTION(hashsoc_wipe),
 	FUNCTION(hashsoc_hmac_prepare), FUNCTION(hashsoc_hmac), FUNCTION(hashsoc_hmac_verify),
 	FUNCTION(hashsoc_hmac_init), FUNCTION(hashsoc_hmac_final),
-	FUNCTION(hashsoc_lms_verify), FUNCTION(hashsoc_slh_dsa_verify),
+	FUNCTION(hashsoc_lms_verify), FUNCTION(hashsoc_slh_dsa_verify), FUNCTION(hashsoc_slh_dsa_verify_digest),
+	FUNCTION(hashsoc_slh_dsa_keygen), FUNCTION(hashsoc_slh_dsa_sign), FUNCTION(hashsoc_slh_dsa_sign_digest),
+	FUNCTION(slh_dsa_sizes),
 	FUNCTION(hashsoc_iterate), FUNCTION(hashsoc_pbkdf2), FUNCTION(hashsoc_hkdf),
 	FUNCTION(hashsoc_kmac), FUNCTION(hashsoc_kmac_init), FUNCTION(hashsoc_kmac_final),
 	FUNCTION(hashsoc_cshake_init), FUNCTION(hashsoc_cshake_update), FUNCTION(hashsoc_cshake_squeeze),
@@ -72,7 +79,7 @@ int main(void)
 {
 	for (;;) {
 		char command, name[32];
-		uintptr_t a[10] = {0};
+		uintptr_t a[13] = {0};
 
 		receive(&command, 1);
 
@@ -91,7 +98,7 @@ int main(void)
 
 			uint32_t start = monitor_cycles();
 			uintptr_t result = ((monitor_call)first)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8],
-								 a[9]);
+								 a[9], a[10], a[11], a[12]);
 			uint32_t cycles = monitor_cycles() - start;
 
 			send_number(result);

@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 typedef uintptr_t (*monitor_call)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
-				  uintptr_t, uintptr_t, uintptr_t);
+				  uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 struct monitor_function {
 	const char *name;

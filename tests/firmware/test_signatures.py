@@ -1,4 +1,4 @@
-"""LMS and SLH-DSA verification. Natively each buffer has its exact size, so the sanitizers see any read outside it."""
+"""Verification of LMS and SLH-DSA. Natively each buffer has its exact size, so the sanitizers see any overrun."""
 
 import errno
 import itertools
@@ -10,7 +10,7 @@ from pyhsslms import pyhsslms
 from hashsoc.gateware.catalog import DEFAULT_CORES
 from support.answers import pattern
 from support.monitor import ENOTSUP, HW, SW, on_soc
-from support.signers import SLH_DSA_SETS, Signed, hss, slh_dsa
+from support.signers import DRAFT_SETS, SLH_DSA_SETS, Signed, draft_slh_dsa, hss, slh_dsa
 
 MESSAGE = pattern(77)
 HASHES = list(itertools.product(("sha256", "shake"), (32, 24)))
@@ -39,8 +39,12 @@ def natively_only(api):
         pytest.skip("the parsers are the same on the SoC, where there are no sanitizers")
 
 
+def bare(signed):
+    return signed._replace(key=signed.key[4:], signature=signed.signature[4:])
+
+
 def slh_dsa_case(name):
-    is_quick = name.endswith(("128f", "SHA2-192f"))
+    is_quick = name.endswith(("f", "SHA2-128s"))
     return pytest.param(name, marks=[pytest.mark.exhaustive] * (not is_quick))
 
 
@@ -48,6 +52,30 @@ def slh_dsa_case(name):
 def test_slh_dsa(api, name):
     signed = slh_dsa(name, MESSAGE, b"context")
     assert verify(api, name, signed, b"context") == 0
+
+
+@pytest.mark.parametrize("name", DRAFT_SETS)
+def test_the_draft_sets(api, name):
+    signed = draft_slh_dsa(name)
+    assert verify(api, name, signed) == 0
+    assert verify(api, name, signed._replace(message=b"malware")) == -api.errno("EBADMSG")
+
+
+def test_a_name_may_have_any_case(api):
+    natively_only(api)
+    name = "SLH-DSA-SHA2-128f"
+    signed = slh_dsa(name, MESSAGE)
+    assert verify(api, name.lower(), signed) == verify(api, name.upper(), signed) == 0
+    for other in (name[:-1], name + "f", name[4:], name.replace("-", "\r"), "SLH-DSA-SHA2-SHAKE-128f", ""):
+        assert verify(api, other, signed) == -errno.EINVAL
+
+
+@pytest.mark.parametrize(("function", "n"), HASHES)
+def test_a_bare_lms_key_takes_a_bare_signature(api, function, n):
+    signed = hss(MESSAGE, (function, n, 5, 2))
+    assert verify(api, None, bare(signed)) == 0
+    for mixed in (signed._replace(key=signed.key[4:]), signed._replace(signature=signed.signature[4:])):
+        assert verify(api, None, mixed) == -api.errno("EBADMSG")
 
 
 @pytest.mark.parametrize(("function", "n"), HASHES)
@@ -98,7 +126,9 @@ def test_fuzzed_keys_and_signatures(api, request):
     natively_only(api)
     chance, numbers = random.Random(1), [*range(27), 255, 2**25, 2**31, 2**32 - 1]
     seeds = [(None, hss(b"m", *[(*each, 5, 2)] * levels)) for each in HASHES for levels in (1, 2)]
-    seeds.append(("SLH-DSA-SHA2-128f", slh_dsa("SLH-DSA-SHA2-128f", MESSAGE)))
+    seeds += [(None, bare(signed)) for _, signed in seeds[::2]]
+    seeds += [("SLH-DSA-SHA2-128f", slh_dsa("SLH-DSA-SHA2-128f", MESSAGE))]
+    seeds += [(name, draft_slh_dsa(name)) for name in DRAFT_SETS]
 
     def mutated(data):
         data = bytearray(data)
@@ -110,7 +140,7 @@ def test_fuzzed_keys_and_signatures(api, request):
     for _ in range(5000 if request.config.getoption("exhaustive") else 300):
         name, signed = chance.choice(seeds)
         changed = Signed(bytes(mutated(signed.key)), signed.message, bytes(mutated(signed.signature)))
-        name = name and chance.choice(SLH_DSA_SETS[1::2])
+        name = name and chance.choice([name, chance.choice([*SLH_DSA_SETS, *DRAFT_SETS])])
         assert verify(api, name, changed) in {-errno.EINVAL, -errno.EBADMSG} or changed == signed
 
 

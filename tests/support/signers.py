@@ -1,20 +1,27 @@
 """Keys and signatures from two independent libraries, the same at every run."""
 
 import hashlib
+import io
 import random
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-import slhdsa
+from Crypto.PublicKey import SLHDSA, _fips205
+from Crypto.Signature import slhdsa
 from pyhsslms import pyhsslms as lms
-from slhdsa.lowlevel.addresses import Address
-from slhdsa.lowlevel.xmss import XMSS
-
-from hashsoc.soc.tools.cache import cached
 
 SLH_DSA_SETS = [f"SLH-DSA-{name}-{bits}{aim}" for name in ("SHA2", "SHAKE") for bits in (128, 192, 256) for aim in "sf"]
+# For each set of SP 800-230, the first R that sends DRAFT_MESSAGE to DRAFT_LEAF.
+DRAFT_SETS = {
+    "SLH-DSA-SHA2-128-24": 4212683,
+    "SLH-DSA-SHA2-192-24": 55093,
+    "SLH-DSA-SHA2-256-24": 652017,
+    "SLH-DSA-SHAKE-128-24": 2511303,
+    "SLH-DSA-SHAKE-192-24": 4275736,
+    "SLH-DSA-SHAKE-256-24": 361236,
+}
+DRAFT_MESSAGE, DRAFT_LEAF = b"firmware", 0x15A5A5
 
 
 class Signed(NamedTuple):
@@ -28,24 +35,36 @@ def seeded_bytes(size: int, seed: object) -> bytes:
 
 
 @cache
-def _slh_dsa_key(name: str) -> slhdsa.SecretKey:
-    parameters = getattr(slhdsa, name.removeprefix("SLH-DSA-").lower().replace("-", "_"))
-    secret, randomiser, seed = (seeded_bytes(parameters.n, number) for number in range(3))
-    address = Address(parameters.d - 1, 0)
-    root = XMSS(parameters).node(secret, 0, parameters.h_m, seed, address)
-    return slhdsa.SecretKey((secret, randomiser, seed, root), parameters)
+def slh_dsa_key(name: str) -> SLHDSA.SLHDSAKey:
+    return SLHDSA.generate(param_set=SLHDSA.ParamSet(name), randfunc=io.BytesIO(seeded_bytes(96, name)).read)
 
 
-def slh_dsa(name: str, message: bytes, context: bytes = b"") -> Signed:
-    """Signing takes up to seconds, so the result is cached."""
+def slh_dsa(name: str, message, context: bytes = b"", randomness: bytes = b"") -> Signed:
+    """`message` is bytes or, for the pre-hash form, one of PyCryptodome's hashes."""
+    key, variant = slh_dsa_key(name), {"randfunc": lambda _: randomness} if randomness else {"deterministic": True}
+    return Signed(key.pk, message, slhdsa.new(key, context=context, **variant).sign(message))
 
-    def sign(folder: Path) -> None:
-        key = _slh_dsa_key(name)
-        (folder / "key").write_bytes(key.pubkey.digest())
-        (folder / "signature").write_bytes(key.sign_pure(message, ctx=context))
 
-    folder = cached("slh-dsa", [name, message.hex(), context.hex()], sign)
-    return Signed((folder / "key").read_bytes(), message, (folder / "signature").read_bytes())
+def draft_slh_dsa(name: str) -> Signed:
+    """A whole key takes minutes, so only the leaf that signs is real. The library verifies the result."""
+    kind = SLHDSA.ParamSet(name)
+    sizes = SLHDSA._params[kind]
+    n, fors_address = sizes.n, _fips205.ADRS()
+    hashes = _fips205.Context(sizes, seeded_bytes(n, "public"), seeded_bytes(n, "secret"))
+    path, fors = seeded_bytes(sizes.hp * n, name), seeded_bytes(sizes.k * (1 + sizes.a) * n, name)
+
+    def xmss_signature(message: bytes) -> bytes:
+        return _fips205.xmss_sign(hashes, message, DRAFT_LEAF, _fips205.ADRS(), path)
+
+    root = _fips205.xmss_pkFromSig(hashes, DRAFT_LEAF, xmss_signature(bytes(n)), bytes(n), _fips205.ADRS())
+    r = DRAFT_SETS[name].to_bytes(n)
+    md, _, _ = _fips205.split_digest(sizes, hashes.H_msg(r, root, (bytes(2), DRAFT_MESSAGE)))
+    fors_address.set_type_and_clear(fors_address.FORS_TREE)
+    fors_address.set_key_pair_address(DRAFT_LEAF)
+    signature = r + fors + xmss_signature(_fips205.fors_pkFromSig(hashes, fors, md, fors_address))
+    key = SLHDSA.construct(param_set=kind, pk=hashes.pk_seed + root)
+    slhdsa.new(key).verify(DRAFT_MESSAGE, signature)
+    return Signed(key.pk, DRAFT_MESSAGE, signature)
 
 
 def _lms_level(function: str, n: int, height: int, width: int, message: bytes, seed: object) -> tuple[bytes, bytes]:

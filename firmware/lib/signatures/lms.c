@@ -1,5 +1,6 @@
 /* HSS/LMS verification (RFC 8554), with the parameter sets of SP 800-208. The names are the RFC's. */
-#include "hash_based.h"
+#include "queue.h"
+#include "winternitz.h"
 
 #include <hashsoc/signatures.h>
 #include <string.h>
@@ -14,13 +15,13 @@
 #define FIRST_OTS_TYPE 1
 #define WIDTHS 4
 
-/* Both bytes of each of these separators are the same. */
-enum separator { D_PBLC = 0x80, D_MESG, D_LEAF, D_INTR };
+enum separator { D_PBLC = 0x8080, D_MESG = 0x8181, D_LEAF = 0x8282, D_INTR = 0x8383 };
 
 struct public_key {
 	uint32_t lms_type, ots_type;
 	const struct hashsoc_algorithm *algorithm;
-	unsigned n, h, w;
+	unsigned n, h;
+	struct winternitz ots;
 	const uint8_t *identifier, *root;
 };
 
@@ -63,7 +64,7 @@ static bool take_key(struct reader *reader, struct public_key *key)
 	key->algorithm = hash < 2 ? &hashsoc_sha256 : &hashsoc_shake256;
 	key->n = hash % 2 ? 24 : 32;
 	key->h = 5 * (lms - hash * HEIGHTS + 1);
-	key->w = 1u << ots % WIDTHS;
+	key->ots = winternitz(key->n, 1u << ots % WIDTHS);
 	key->identifier = take(reader, I_BYTES);
 	key->root = take(reader, key->n);
 	return key->root;
@@ -75,62 +76,116 @@ static bool take_signature(struct reader *reader, const struct public_key *key, 
 	if (signature->q >> key->h || take_number(reader) != key->ots_type)
 		return false;
 	signature->c = take(reader, key->n);
-	signature->y = take(reader, key->n * hashsoc_chain_count(key->n, key->w));
+	signature->y = take(reader, key->n * key->ots.len);
 	if (take_number(reader) != key->lms_type)
 		return false;
 	signature->path = take(reader, key->n * key->h);
 	return signature->path;
 }
 
-static void write_separated(uint8_t *label, uint32_t number, enum separator separator)
+/* u32str(number) || u16str(separator) */
+#define SEPARATED_BYTES 6
+
+static inline struct label separated(uint32_t number, enum separator separator)
 {
-	put_be32(label, number);
-	label[4] = label[5] = (uint8_t)separator;
+	return (struct label){{0, 0, big_endian(number >> 16), big_endian(number << 16 | separator)}};
 }
 
-static void write_node(uint8_t *label, uint32_t height, uint32_t r)
+/* u32str(q) || u16str(i) || u8str(j) */
+#define STEP_LABEL_BYTES 7
+
+static inline struct label step_label(uint32_t q, uint16_t i, uint8_t j)
 {
-	(void)height;
-	write_separated(label, r, D_INTR);
+	return (struct label){{0, 0, big_endian(q >> 8), big_endian(q << 24 | (uint32_t)i << 8 | j)}};
 }
 
+/* The hashes of one tree. Each begins with I. */
+struct tree {
+	struct hash_kind step, separated;
+	struct queue queue;
+	struct hashsoc_context start;
+};
+
+/* Q, in the first n bytes. */
+static int hash_message(enum hashsoc_engine engine, const struct public_key *key, const struct signature *signature,
+			struct hashsoc_segment message, digest_buffer digest)
+{
+	const struct label label = separated(signature->q, D_MESG);
+	const struct hashsoc_segment parts[] = {
+		{key->identifier, I_BYTES},
+		{(const uint8_t *)(&label + 1) - SEPARATED_BYTES, SEPARATED_BYTES},
+		{signature->c, key->n},
+		message,
+	};
+
+	return hashsoc_hash_segments(key->algorithm, engine, parts, sizeof(parts) / sizeof(*parts), digest);
+}
+
+/* Algorithm 4b, step 3: replaces Q with Kc. */
+static void candidate_key(struct tree *tree, const struct public_key *key, const struct signature *signature,
+			  uint8_t *value)
+{
+	const size_t n = key->n;
+	const uint32_t q = signature->q;
+	const struct winternitz ots = key->ots;
+	const struct label label = separated(q, D_PBLC);
+	struct digits coefficients = digits_of(value, ots);
+	const uint8_t *y = signature->y;
+
+	hashsoc_begin_values(&tree->queue, &tree->separated, &label);
+	for (unsigned i = 0; i < ots.len; i++, y += n) {
+		const uint8_t a = digit(&coefficients, i);
+		uint8_t *const z = room_for_values(&tree->queue, n);
+
+		queue_steps(&tree->queue, &tree->step, step_label(q, (uint16_t)i, a), y, all_steps(ots) - a, z);
+		keep_values(&tree->queue, n);
+	}
+	hashsoc_hash_values(&tree->queue, value);
+}
+
+/* Algorithm 6a, step 4: replaces Kc with Tc. */
+static void candidate_root(struct tree *tree, const struct public_key *key, const struct signature *signature,
+			   uint8_t *value)
+{
+	const size_t n = key->n;
+	uint32_t node_num = (1u << key->h) + signature->q;
+
+	queue_steps(&tree->queue, &tree->separated, separated(node_num, D_LEAF), value, 1, value);
+	for (const uint8_t *path = signature->path; node_num > 1; node_num /= 2, path += n) {
+		const struct label label = separated(node_num / 2, D_INTR);
+
+		hashsoc_begin_values(&tree->queue, &tree->separated, &label);
+
+		uint8_t *const left = room_for_values(&tree->queue, 2 * n), *const right = left + n;
+
+		queue_copy(&tree->queue, path, node_num % 2 ? left : right);
+		queue_copy(&tree->queue, value, node_num % 2 ? right : left);
+		keep_values(&tree->queue, 2 * n);
+		hashsoc_hash_values(&tree->queue, value);
+	}
+}
+
+/* Algorithm 6. */
 static int verify(enum hashsoc_engine engine, const struct public_key *key, const void *message, size_t message_bytes,
 		  const struct signature *signature)
 {
-	static const struct hashsoc_node_label node = {6, write_node};
-	const struct hashsoc_winternitz ots = {key->w, .label_bytes = 3, .index_offset = 0};
-	const uint32_t leaf = (1u << key->h) + signature->q;
-	const size_t n = key->n;
-	struct hashsoc_context start, key_start;
-	struct hashsoc_chains chains;
-	_Alignas(8) uint8_t value[MOST_VALUE_BYTES];
-	int error = begin_hash(&start, key->algorithm, engine);
+	struct tree tree;
+	digest_buffer value;
+	int error;
 
-	if (error)
+	if ((error = check_hash(key->algorithm, engine)) ||
+	    (error = hash_message(engine, key, signature, (struct hashsoc_segment){message, message_bytes}, value)) ||
+	    (error = hashsoc_init(&tree.start, key->algorithm, engine)) ||
+	    (error = hashsoc_update(&tree.start, key->identifier, I_BYTES)))
 		return error;
-	hashsoc_init(&key_start, key->algorithm, engine);
-	memcpy(room_after(&start, 0, I_BYTES), key->identifier, I_BYTES);
-	memcpy(room_after(&key_start, 0, I_BYTES), key->identifier, I_BYTES);
-
-	write_separated(room_after(&start, I_BYTES, 6), signature->q, D_MESG);
-	memcpy(room_after(&start, I_BYTES + 6, n), signature->c, n);
-	if ((error = hash_after(&start, message, message_bytes, value, n)))
+	tree.step = hash_kind(&tree.start, STEP_LABEL_BYTES, key->n);
+	tree.separated = hash_kind(&tree.start, SEPARATED_BYTES, key->n);
+	hashsoc_open_queue(&tree.queue, engine, &tree.step, key->ots.lg_w);
+	candidate_key(&tree, key, signature, (uint8_t *)value);
+	candidate_root(&tree, key, signature, (uint8_t *)value);
+	if ((error = hashsoc_await(&tree.queue, value, key->n)))
 		return error;
-
-	put_be32(room_after(&start, I_BYTES, 4), signature->q);
-	write_separated(room_after(&key_start, I_BYTES, 6), signature->q, D_PBLC);
-	begin_chains(&chains, &ots, &start);
-	if ((error = hashsoc_winternitz_key(&chains, &key_start, signature->y, value, n)))
-		return error;
-
-	write_separated(room_after(&start, I_BYTES, 6), leaf, D_LEAF);
-	if ((error = hash_after(&start, value, n, value, n)))
-		return error;
-
-	room_after(&start, I_BYTES, 0);
-	if ((error = hashsoc_merkle_root(&start, &node, leaf, key->h, signature->path, value, n)))
-		return error;
-	return memcmp(value, key->root, n) ? -EBADMSG : 0;
+	return memcmp(value, key->root, key->n) ? -EBADMSG : 0;
 }
 
 int hashsoc_lms_verify(enum hashsoc_engine engine, const void *public_key, size_t key_bytes, const void *message,
@@ -144,12 +199,14 @@ int hashsoc_lms_verify(enum hashsoc_engine engine, const void *public_key, size_
 	    !hashsoc_readable(signature, signature_bytes))
 		return -EFAULT;
 
-	uint32_t signed_keys = take_number(&reader) - 1;
+	/* Every LMS key has a multiple of 8 bytes, and HSS puts 4 before it. */
+	const bool is_hss = key_bytes % 8;
+	uint32_t signed_keys = is_hss ? take_number(&reader) - 1 : 0;
 
 	if (signed_keys >= MOST_LEVELS || !take_key(&reader, &key) || reader.left)
 		return -EINVAL;
 	reader = (struct reader){signature, signature_bytes};
-	if (take_number(&reader) != signed_keys)
+	if (is_hss && take_number(&reader) != signed_keys)
 		return -EBADMSG;
 	for (; signed_keys; signed_keys--, key = child) {
 		if (!take_signature(&reader, &key, &parts))

@@ -1,239 +1,415 @@
-/* SLH-DSA verification (FIPS 205). The names are the standard's. */
-#include "hash_based.h"
+/*
+ * SLH-DSA: the algorithms of FIPS 205, sections 5 to 9, by their names there.
+ *
+ * The seeds, the layer and the tree are in `hashes`, and each function makes the rest of its addresses from a key pair's
+ * number. The hash functions only queue their work, so where the standard finishes one chain or tree before it begins
+ * the next, several go side by side here: a hash that needs the one just before it would keep the engine waiting.
+ */
+#include "slh_dsa.h"
 
-#include <hashsoc/signatures.h>
 #include <string.h>
 
-#define LG_W 4
-#define MOST_CONTEXT_BYTES 255
+/* A tree up to this height is hashed level by level. */
+#define LEVELLED_HEIGHT 4
 
-enum address_type { WOTS_HASH, WOTS_PK, TREE, FORS_TREE, FORS_ROOTS };
+/* WOTS+ (section 5) */
 
-struct parameters {
-	const char *name;
-	bool sha2;
-	uint8_t n, d, h_prime, a, k, m;
+/* Algorithm 5: `steps` steps on from `x`, which is at step i. */
+ALWAYS_INLINED void chain(struct hashes *hashes, const uint8_t *x, uint8_t i, unsigned steps, struct address adrs,
+			  uint8_t *output)
+{
+	set_hash_address(&adrs, i);
+	repeat_f(hashes, adrs, x, steps, output);
+}
+
+/* The secret values of `count` chains from `first` on. */
+static HOT void wots_sk_gen(struct hashes *hashes, uint32_t key_pair, unsigned first, unsigned count, uint8_t *sk)
+{
+	const size_t n = hashes->set.n;
+	struct address adrs = address_of(WOTS_PRF, key_pair);
+
+	for (unsigned i = first; i < first + count; i++, sk += n) {
+		set_chain_address(&adrs, (uint8_t)i);
+		prf(hashes, adrs, sk);
+	}
+}
+
+/* Algorithm 6. */
+static HOT void wots_pk_gen(struct hashes *hashes, uint32_t key_pair, uint8_t *pk)
+{
+	const size_t n = hashes->set.n;
+	const struct winternitz wots = hashes->set.wots;
+	struct address adrs = address_of(WOTS_HASH, key_pair);
+
+	begin_t(hashes, address_of(WOTS_PK, key_pair));
+	for (unsigned first = 0, count; (count = side_by_side(wots.len - first)); first += count) {
+		uint8_t *tmp = room_for_values(&hashes->queue, count * n);
+
+		wots_sk_gen(hashes, key_pair, first, count, tmp);
+		for (unsigned i = first; i < first + count; i++, tmp += n) {
+			set_chain_address(&adrs, (uint8_t)i);
+			chain(hashes, tmp, 0, all_steps(wots), adrs, tmp);
+		}
+		keep_values(&hashes->queue, count * n);
+		hashsoc_submit_jobs(&hashes->queue); /* here the lanes end together */
+	}
+	end_t(hashes, pk);
+}
+
+/* Algorithm 7. */
+static HOT void wots_sign(struct hashes *hashes, const uint8_t *message, uint32_t key_pair, uint8_t *sig)
+{
+	const size_t n = hashes->set.n;
+	const struct winternitz wots = hashes->set.wots;
+	struct digits msg = digits_of(message, wots);
+	struct address adrs = address_of(WOTS_HASH, key_pair);
+
+	for (unsigned first = 0, count; (count = side_by_side(wots.len - first)); first += count) {
+		uint8_t *sk = hashes->queue.values;
+
+		wots_sk_gen(hashes, key_pair, first, count, sk);
+		for (unsigned i = first; i < first + count; i++, sk += n, sig += n) {
+			set_chain_address(&adrs, (uint8_t)i);
+			chain(hashes, sk, 0, digit(&msg, i), adrs, sig);
+		}
+	}
+}
+
+/* Algorithm 8. */
+static HOT void wots_pk_from_sig(struct hashes *hashes, const uint8_t *sig, const uint8_t *message, uint32_t key_pair,
+				 uint8_t *pk)
+{
+	const size_t n = hashes->set.n;
+	const struct winternitz wots = hashes->set.wots;
+	struct digits msg = digits_of(message, wots);
+	struct address adrs = address_of(WOTS_HASH, key_pair);
+
+	begin_t(hashes, address_of(WOTS_PK, key_pair));
+	for (unsigned i = 0; i < wots.len; i++, sig += n) {
+		const uint8_t start = digit(&msg, i);
+
+		set_chain_address(&adrs, (uint8_t)i);
+		chain(hashes, sig, start, all_steps(wots) - start, adrs, room_for_values(&hashes->queue, n));
+		keep_values(&hashes->queue, n);
+	}
+	end_t(hashes, pk);
+}
+
+/* Authentication paths, in XMSS and in FORS */
+
+struct path {
+	uint32_t leaf; /* its tree index */
+	const uint8_t *auth;
 };
 
-#define BOTH_HASHES(size, ...) {"SLH-DSA-SHA2-" size, true, __VA_ARGS__}, {"SLH-DSA-SHAKE-" size, false, __VA_ARGS__}
+/*
+ * The loop that ends Algorithms 11 and 17, for `count` trees. Each has three values of `room`, with its leaf in the
+ * middle, so that a sibling can go on either side. Afterwards `room` starts with the roots.
+ */
+static HOT void roots_from_paths(struct hashes *hashes, struct address adrs, unsigned height, const struct path *paths,
+				 unsigned count, uint8_t *room)
+{
+	const size_t n = hashes->set.n;
 
-/* Table 2. */
-static const struct parameters parameter_sets[] = {
-	BOTH_HASHES("128s", 16, 7, 9, 12, 14, 30), BOTH_HASHES("128f", 16, 22, 3, 6, 33, 34),
-	BOTH_HASHES("192s", 24, 7, 9, 14, 17, 39), BOTH_HASHES("192f", 24, 22, 3, 8, 33, 42),
-	BOTH_HASHES("256s", 32, 8, 8, 14, 22, 47), BOTH_HASHES("256f", 32, 17, 4, 9, 35, 49),
-};
+	for (unsigned j = 0; j < height; j++) {
+		uint8_t *node = room + n;
 
-struct verifier {
-	const struct parameters *set;
-	struct hashsoc_context f, h; /* F's hash, and that of H and T, after PK.seed */
-	struct hashsoc_context t;    /* a T that is under way */
-	uint32_t layer, key_pair;
+		for (unsigned i = 0; i < count; i++, node += 3 * n)
+			queue_copy(&hashes->queue, paths[i].auth + j * n, (paths[i].leaf >> j) % 2 ? node - n : node + n);
+		node = room + n;
+		set_tree_height(&adrs, (uint8_t)(j + 1));
+		for (unsigned i = 0; i < count; i++, node += 3 * n) {
+			const uint32_t index = paths[i].leaf >> j;
+
+			set_tree_index(&adrs, index / 2);
+			h(hashes, adrs, index % 2 ? node - n : node, j + 1 < height ? node : room + i * n);
+		}
+	}
+}
+
+/* XMSS (section 6) */
+
+/* Algorithm 9. `node` has room for z + 1 values. */
+static HOT void xmss_node(struct hashes *hashes, uint32_t i, unsigned z, uint8_t *node)
+{
+	struct address adrs = address_of(TREE, 0);
+
+	if (hashes->queue.error)
+		return;
+	if (z == 0) {
+		wots_pk_gen(hashes, i, node);
+		return;
+	}
+	xmss_node(hashes, 2 * i, z - 1, node);
+	xmss_node(hashes, 2 * i + 1, z - 1, node + hashes->set.n);
+	set_tree_height(&adrs, (uint8_t)z);
+	set_tree_index(&adrs, i);
+	h(hashes, adrs, node, node);
+}
+
+/* Algorithm 10. `room` is for h' values. */
+static HOT void xmss_sign(struct hashes *hashes, const uint8_t *message, uint32_t idx, uint8_t *room, uint8_t *sig)
+{
+	const struct parameters *const set = &hashes->set;
+	uint8_t *const auth = sig + set->wots.len * set->n;
+
+	for (unsigned j = 0; j < set->h_prime; j++) {
+		xmss_node(hashes, idx >> j ^ 1, j, room);
+		queue_copy(&hashes->queue, room, auth + j * set->n);
+	}
+	wots_sign(hashes, message, idx, sig);
+}
+
+/* Algorithm 11. `node` has room for three values. Its first is the message, and afterwards the root. */
+static HOT int xmss_pk_from_sig(struct hashes *hashes, uint32_t idx, const uint8_t *sig, uint8_t *node)
+{
+	const struct parameters *const set = &hashes->set;
+	const struct path path = {idx, sig + set->wots.len * set->n};
+
+	wots_pk_from_sig(hashes, sig, node, idx, node + set->n);
+	roots_from_paths(hashes, address_of(TREE, 0), set->h_prime, &path, 1, node);
+	return hashsoc_await(&hashes->queue, node, set->n);
+}
+
+/* The hypertree (section 7) */
+
+struct position {
 	uint64_t tree;
-	const uint8_t *signature; /* what is left of it */
-	_Alignas(8) uint8_t node[MOST_VALUE_BYTES];
-	struct hashsoc_chains chains;
+	uint32_t leaf;
 };
 
-/* The last two words of an address. */
-static HOT void write_label(uint8_t *label, uint32_t first, uint32_t second)
+static inline struct position position_above(struct position idx, unsigned h_prime)
 {
-	put_be32(label, first);
-	put_be32(label + 4, second);
+	return (struct position){idx.tree >> h_prime, (uint32_t)idx.tree & ((1u << h_prime) - 1)};
 }
 
-static const struct hashsoc_node_label label = {8, write_label};
-static const struct hashsoc_winternitz wots_plus = {LG_W, .label_bytes = 8, .index_offset = 2};
-
-/* The words before those. SHA-2 has them compressed (section 11.2), after a block of its own for the seed. */
-static HOT const struct hashsoc_context *addressed(const struct verifier *v, struct hashsoc_context *hash,
-						   enum address_type type)
+/* Algorithm 12, with `node` as for xmss_pk_from_sig(). It goes on to the topmost root, so that this can be checked. */
+static int ht_sign(struct hashes *hashes, uint8_t *node, struct position idx, uint8_t *sig)
 {
-	const uint32_t key_pair = type == TREE ? 0 : v->key_pair;
+	const struct parameters *const set = &hashes->set;
+	_Alignas(8) uint8_t room[MOST_H_PRIME * MOST_VALUE_BYTES];
+	int error = 0;
 
-	if (v->set->sha2) {
-		uint8_t *const address = room_after(hash, 0, 14);
-
-		address[0] = (uint8_t)v->layer;
-		write_label(address + 1, (uint32_t)(v->tree >> 32), (uint32_t)v->tree);
-		address[9] = (uint8_t)type;
-		put_be32(address + 10, key_pair);
-	} else {
-		uint8_t *const address = room_after(hash, v->set->n, 24);
-
-		write_label(address, v->layer, 0);
-		write_label(address + 8, (uint32_t)(v->tree >> 32), (uint32_t)v->tree);
-		write_label(address + 16, type, key_pair);
-	}
-	return hash;
-}
-
-static HOT void begin_t(struct verifier *v, enum address_type type)
-{
-	hashsoc_copy(&v->t, addressed(v, &v->h, type));
-	write_label(room_after(&v->t, v->t.position, label.bytes), 0, 0);
-}
-
-static int seed(struct hashsoc_context *hash, const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine,
-		const struct parameters *set, const uint8_t *pk_seed)
-{
-	int error = begin_hash(hash, algorithm, engine);
-
-	if (error)
-		return error;
-	memcpy(room_after(hash, 0, set->n), pk_seed, set->n);
-	if (!set->sha2)
-		return 0;
-	memset(room_after(hash, set->n, algorithm->block_bytes - set->n), 0, algorithm->block_bytes - set->n);
-	return hashsoc_flush(hash);
-}
-
-static const uint8_t *take_values(struct verifier *v, size_t count)
-{
-	const uint8_t *const values = v->signature;
-
-	v->signature += count * v->set->n;
-	return values;
-}
-
-/* H_msg of the parts, which start with R and PK.seed. `digest` has room for 64 bytes. */
-static int hash_message(struct verifier *v, const struct hashsoc_segment *parts, size_t count, uint8_t *digest)
-{
-	const struct hashsoc_algorithm *algorithm = v->h.algorithm;
-	const size_t n = v->set->n, inner_bytes = algorithm->digest_bytes;
-	int error = hashsoc_init(&v->t, algorithm, v->h.engine);
-
-	if (!v->set->sha2) {
-		for (size_t i = 0; i < count && !error; i++)
-			error = hashsoc_update(&v->t, parts[i].data, parts[i].size);
-		return error ? error : hash_after(&v->t, NULL, 0, digest, v->set->m);
-	}
-
-	/* MGF1 of R, PK.seed and the parts' digest. */
-	_Alignas(8) uint8_t input[2 * MOST_VALUE_BYTES + HASHSOC_MAX_DIGEST_BYTES + 4];
-
-	memcpy(input, parts[0].data, n);
-	memcpy(input + n, parts[1].data, n);
-	error = hashsoc_hash_segments(algorithm, v->h.engine, parts, count, input + 2 * n);
-	for (uint32_t counter = 0; !error && counter * inner_bytes < v->set->m; counter++) {
-		put_be32(input + 2 * n + inner_bytes, counter);
-		error = hash_after(&v->t, input, 2 * n + inner_bytes + 4, digest + counter * inner_bytes, inner_bytes);
+	for (unsigned j = 0; j < set->d && !error; j++, sig += xmss_signature_bytes(set)) {
+		hashsoc_set_layer_and_tree(hashes, j, idx.tree);
+		xmss_sign(hashes, node, idx.leaf, room, sig);
+		error = xmss_pk_from_sig(hashes, idx.leaf, sig, node);
+		idx = position_above(idx, set->h_prime);
 	}
 	return error;
 }
 
-/* `count` bits, first one highest, that end before bit `end`. They span at most 8 bytes. */
-static uint64_t bits_before(const uint8_t *bytes, size_t end, size_t count)
+/* Algorithm 13, with `node` as for xmss_pk_from_sig(). */
+static HOT int ht_verify(struct hashes *hashes, uint8_t *node, const uint8_t *sig, struct position idx,
+			 const uint8_t *pk_root)
 {
-	uint64_t bits = 0;
+	const struct parameters *const set = &hashes->set;
+	int error = 0;
 
-	for (size_t byte = (end - count) / 8; 8 * byte < end; byte++)
-		bits = bits << 8 | bytes[byte];
-	return bits >> -end % 8 & UINT64_MAX >> (64 - count);
+	for (unsigned j = 0; j < set->d && !error; j++, sig += xmss_signature_bytes(set)) {
+		hashsoc_set_layer_and_tree(hashes, j, idx.tree);
+		error = xmss_pk_from_sig(hashes, idx.leaf, sig, node);
+		idx = position_above(idx, set->h_prime);
+	}
+	return error ? error : memcmp(node, pk_root, set->n) ? -EBADMSG : 0;
+}
+
+/* FORS (section 8) */
+
+/* Algorithm 14. */
+ALWAYS_INLINED void fors_sk_gen(struct hashes *hashes, uint32_t key_pair, uint32_t idx, uint8_t *sk)
+{
+	struct address adrs = address_of(FORS_PRF, key_pair);
+
+	set_tree_index(&adrs, idx);
+	prf(hashes, adrs, sk);
+}
+
+/* Algorithm 15 for a small tree, without its recursion. `nodes` has room for all the leaves. */
+OUT_OF_LINE void fors_node_by_levels(struct hashes *hashes, uint32_t key_pair, uint32_t i, unsigned z, uint8_t *nodes)
+{
+	const size_t n = hashes->set.n;
+	struct address adrs = address_of(FORS_TREE, key_pair);
+	uint32_t first = i << z, count = 1u << z;
+
+	for (uint32_t j = 0; j < count; j++)
+		fors_sk_gen(hashes, key_pair, first + j, nodes + j * n);
+	for (uint32_t j = 0; j < count; j++) {
+		set_tree_index(&adrs, first + j);
+		f(hashes, adrs, nodes + j * n, nodes + j * n);
+	}
+	for (uint8_t height = 1; first /= 2, count /= 2; height++) {
+		set_tree_height(&adrs, height);
+		for (uint32_t j = 0; j < count; j++) {
+			set_tree_index(&adrs, first + j);
+			h(hashes, adrs, nodes + 2 * j * n, nodes + j * n);
+		}
+	}
+}
+
+_Static_assert((MOST_A - LEVELLED_HEIGHT + (1 << LEVELLED_HEIGHT)) * MOST_VALUE_BYTES <= ROOM_BYTES, "fors_node's room");
+
+/* Algorithm 15. `node` has room for the leaves of a small tree, and a value for each level above that. */
+static void fors_node(struct hashes *hashes, uint32_t key_pair, uint32_t i, unsigned z, uint8_t *node)
+{
+	if (hashes->queue.error)
+		return;
+	if (z <= LEVELLED_HEIGHT) {
+		fors_node_by_levels(hashes, key_pair, i, z, node);
+		return;
+	}
+	fors_node(hashes, key_pair, 2 * i, z - 1, node);
+	fors_node(hashes, key_pair, 2 * i + 1, z - 1, node + hashes->set.n);
+
+	struct address adrs = address_of(FORS_TREE, key_pair);
+
+	set_tree_height(&adrs, (uint8_t)z);
+	set_tree_index(&adrs, i);
+	h(hashes, adrs, node, node);
+}
+
+/* Algorithm 16. */
+static void fors_sign(struct hashes *hashes, const uint8_t *md, uint32_t key_pair, uint8_t *sig)
+{
+	const struct parameters *const set = &hashes->set;
+	struct base_2b indices = {.x = md};
+
+	for (uint32_t i = 0; i < set->k; i++) {
+		const uint32_t leaf = i << set->a | next_integer(&indices, set->a);
+
+		fors_sk_gen(hashes, key_pair, leaf, sig);
+		sig += set->n;
+		for (unsigned j = 0; j < set->a; j++, sig += set->n) {
+			fors_node(hashes, key_pair, leaf >> j ^ 1, j, hashes->queue.values);
+			queue_copy(&hashes->queue, hashes->queue.values, sig);
+		}
+	}
 }
 
 /* Algorithm 17. */
-static int fors_key(struct verifier *v, const uint8_t *md)
+static int fors_pk_from_sig(struct hashes *hashes, const uint8_t *sig, const uint8_t *md, uint32_t key_pair, uint8_t *pk)
 {
-	const size_t n = v->set->n, a = v->set->a;
-	int error = 0;
+	const size_t n = hashes->set.n;
+	const unsigned a = hashes->set.a, k = hashes->set.k;
+	struct base_2b indices = {.x = md};
+	struct address adrs = address_of(FORS_TREE, key_pair);
 
-	begin_t(v, FORS_ROOTS);
-	addressed(v, &v->f, FORS_TREE);
-	addressed(v, &v->h, FORS_TREE);
-	for (uint32_t i = 0; i < v->set->k && !error; i++) {
-		const uint32_t index = i << a | (uint32_t)bits_before(md, (i + 1) * a, a);
-		_Alignas(8) uint8_t leaf[MOST_LABEL_BYTES + MOST_VALUE_BYTES];
+	begin_t(hashes, address_of(FORS_ROOTS, key_pair));
+	for (unsigned first = 0, count; (count = side_by_side(k - first)); first += count) {
+		uint8_t *const room = room_for_values(&hashes->queue, count * 3 * n);
+		struct path paths[SIDE_BY_SIDE];
 
-		write_label(leaf, 0, index);
-		memcpy(leaf + label.bytes, take_values(v, 1), n);
-		if (!(error = hash_after(&v->f, leaf, label.bytes + n, v->node, n)) &&
-		    !(error = hashsoc_merkle_root(&v->h, &label, index, v->set->a, take_values(v, a), v->node, n)))
-			error = hashsoc_update(&v->t, v->node, n);
+		for (unsigned i = 0; i < count; i++, sig += (1 + a) * n) {
+			paths[i] = (struct path){(first + i) << a | next_integer(&indices, a), sig + n};
+			set_tree_index(&adrs, paths[i].leaf);
+			f(hashes, adrs, sig, room + (3 * i + 1) * n);
+		}
+		roots_from_paths(hashes, adrs, a, paths, count, room);
+		keep_values(&hashes->queue, count * n);
 	}
-	return error ? error : hash_after(&v->t, NULL, 0, v->node, n);
+	end_t(hashes, pk);
+	return hashsoc_await(&hashes->queue, pk, n);
 }
 
-/* Algorithm 11. */
-static int xmss_root(struct verifier *v)
+/* SLH-DSA (section 9) */
+
+/* Algorithm 2, modulo 2^bits, of as many bytes as hold them. It moves `x` past those. */
+static uint64_t to_int(const uint8_t **x, unsigned bits)
 {
-	const size_t n = v->set->n;
-	const uint8_t *const wots = take_values(v, hashsoc_chain_count(n, LG_W));
-	const uint8_t *const path = take_values(v, v->set->h_prime);
+	uint64_t total = 0;
 
-	begin_t(v, WOTS_PK);
-	addressed(v, &v->f, WOTS_HASH);
+	for (unsigned taken = 0; taken < bits; taken += 8)
+		total = total << 8 | *(*x)++;
+	return bits < 64 ? total & ((UINT64_C(1) << bits) - 1) : total;
+}
 
-	int error = hashsoc_winternitz_key(&v->chains, &v->t, wots, v->node, n);
+/* idx_tree and idx_leaf, which follow md in a message's digest. */
+static struct position position_in(const uint8_t *digest, const struct parameters *set)
+{
+	const uint8_t *rest = digest + (set->k * set->a + 7) / 8;
+	const uint64_t tree = to_int(&rest, (set->d - 1) * set->h_prime);
+
+	return (struct position){tree, (uint32_t)to_int(&rest, set->h_prime)};
+}
+
+/* Algorithm 18. */
+int hashsoc_slh_keygen_internal(const struct parameters *set, enum hashsoc_engine engine, const uint8_t *seeds,
+				uint8_t *secret_key)
+{
+	const size_t n = set->n;
+	const uint8_t *const sk_seed = seeds, *const pk_seed = seeds + 2 * n;
+	_Alignas(8) uint8_t pk_root[(MOST_H_PRIME + 1) * MOST_VALUE_BYTES];
+	struct hashes hashes;
+	int error = hashsoc_seed_hashes(&hashes, set, engine, sk_seed, pk_seed);
 
 	if (error)
 		return error;
-	return hashsoc_merkle_root(addressed(v, &v->h, TREE), &label, v->key_pair, v->set->h_prime, path, v->node, n);
+	hashsoc_set_layer_and_tree(&hashes, set->d - 1, 0);
+	xmss_node(&hashes, 0, set->h_prime, pk_root);
+	if ((error = hashsoc_await(&hashes.queue, pk_root, n)))
+		return error;
+	memmove(secret_key, seeds, 3 * n);
+	memcpy(secret_key + 3 * n, pk_root, n);
+	return 0;
 }
 
-/* Algorithm 20, from the message's digest on. */
-static HOT __attribute__((noinline)) int root_of(struct verifier *v, const uint8_t *digest)
+/* Algorithm 19 from line 6 on. Its frame is apart, so that its state and PRF_msg's need not be on the stack at once. */
+OUT_OF_LINE int sign_digest(const struct parameters *set, enum hashsoc_engine engine, const uint8_t *digest,
+			    const uint8_t *secret_key, uint8_t *sig_fors)
 {
-	const struct parameters *set = v->set;
-	const size_t tree_bits = (size_t)(set->d - 1) * set->h_prime;
-	const size_t md_end = ((size_t)set->k * set->a + 7) / 8 * 8, tree_end = md_end + (tree_bits + 7) / 8 * 8;
+	const size_t n = set->n;
+	const uint8_t *const sk_seed = secret_key, *const pk_seed = secret_key + 2 * n, *const pk_root = pk_seed + n;
+	const struct position idx = position_in(digest, set);
+	_Alignas(8) uint8_t node[3 * MOST_VALUE_BYTES];
+	struct hashes hashes;
+	int error = hashsoc_seed_hashes(&hashes, set, engine, sk_seed, pk_seed);
 
-	begin_chains(&v->chains, &wots_plus, &v->f);
-	v->layer = 0;
-	v->tree = bits_before(digest, tree_end, tree_bits);
-	v->key_pair = (uint32_t)bits_before(digest, 8 * (size_t)set->m, set->h_prime);
-
-	int error = fors_key(v, digest);
-
-	for (; v->layer < set->d && !error; v->layer++) {
-		error = xmss_root(v);
-		v->key_pair = (uint32_t)v->tree & ((1u << set->h_prime) - 1);
-		v->tree >>= set->h_prime;
-	}
-	return error;
+	if (error)
+		return error;
+	hashsoc_set_layer_and_tree(&hashes, 0, idx.tree);
+	fors_sign(&hashes, digest, idx.leaf, sig_fors);
+	if ((error = fors_pk_from_sig(&hashes, sig_fors, digest, idx.leaf, node)) ||
+	    (error = ht_sign(&hashes, node, idx, sig_fors + fors_signature_bytes(set))) ||
+	    (error = hashsoc_await(&hashes.queue, sig_fors, signature_bytes_of(set) - n)))
+		return error;
+	return memcmp(node, pk_root, n) ? -EINVAL : 0; /* a damaged key, or one of another set */
 }
 
-static const struct parameters *find_set(const char *name)
+/* Algorithm 19. */
+int hashsoc_slh_sign_internal(const struct parameters *set, enum hashsoc_engine engine, const struct message *message,
+			      const uint8_t *secret_key, const uint8_t *addrnd, uint8_t *signature)
 {
-	for (size_t i = 0; name && i < sizeof(parameter_sets) / sizeof(*parameter_sets); i++) {
-		if (strcmp(name, parameter_sets[i].name) == 0)
-			return &parameter_sets[i];
-	}
-	return NULL;
-}
-
-int hashsoc_slh_dsa_verify(const char *parameter_set, enum hashsoc_engine engine, const void *public_key,
-			   size_t key_bytes, const void *message, size_t message_bytes, const void *context,
-			   size_t context_bytes, const void *signature, size_t signature_bytes)
-{
-	const struct parameters *set = find_set(parameter_set);
-
-	if (!set || key_bytes != 2u * set->n || context_bytes > MOST_CONTEXT_BYTES)
-		return -EINVAL;
-	if (!hashsoc_readable(public_key, key_bytes) || !hashsoc_readable(message, message_bytes) ||
-	    !hashsoc_readable(context, context_bytes) || !hashsoc_readable(signature, signature_bytes))
-		return -EFAULT;
-
-	const size_t n = set->n, len = hashsoc_chain_count(n, LG_W);
-
-	if (signature_bytes != n * (1 + set->k * (1u + set->a) + set->d * (len + set->h_prime)))
-		return -EBADMSG;
-
-	struct verifier v;
-	const struct hashsoc_algorithm *f = set->sha2 ? &hashsoc_sha256 : &hashsoc_shake256;
-	const uint8_t pure[] = {0, (uint8_t)context_bytes};
-	const struct hashsoc_segment parts[] = {
-		{signature, n}, {public_key, key_bytes}, {pure, sizeof(pure)}, {context, context_bytes},
-		{message, message_bytes},
-	};
-	_Alignas(8) uint8_t digest[HASHSOC_MAX_DIGEST_BYTES];
+	const uint8_t *const sk_prf = secret_key + set->n, *const public_key = secret_key + 2 * set->n;
+	const uint8_t *const opt_rand = addrnd ? addrnd : public_key;
+	digest_buffer r, digest;
 	int error;
 
-	v.set = set;
-	v.signature = (const uint8_t *)signature + n;
-	if ((error = seed(&v.f, f, engine, set, public_key)) ||
-	    (error = seed(&v.h, set->sha2 && n > 16 ? &hashsoc_sha512 : f, engine, set, public_key)) ||
-	    (error = hash_message(&v, parts, sizeof(parts) / sizeof(*parts), digest)) || (error = root_of(&v, digest)))
+	if ((error = hashsoc_prf_msg(set, engine, sk_prf, opt_rand, message, r)) ||
+	    (error = hashsoc_h_msg(set, engine, r, public_key, message, digest)))
 		return error;
-	return memcmp(v.node, (const uint8_t *)public_key + n, n) ? -EBADMSG : 0;
+	memcpy(signature, r, set->n);
+	return sign_digest(set, engine, (const uint8_t *)digest, secret_key, signature + set->n);
+}
+
+/* Algorithm 20. */
+int hashsoc_slh_verify_internal(const struct parameters *set, enum hashsoc_engine engine, const struct message *message,
+				const uint8_t *signature, const uint8_t *public_key)
+{
+	const uint8_t *const r = signature, *const sig_fors = r + set->n;
+	const uint8_t *const pk_seed = public_key, *const pk_root = pk_seed + set->n;
+	_Alignas(8) uint8_t node[3 * MOST_VALUE_BYTES];
+	digest_buffer digest;
+	struct hashes hashes;
+	int error;
+
+	if ((error = hashsoc_h_msg(set, engine, r, public_key, message, digest)) ||
+	    (error = hashsoc_seed_hashes(&hashes, set, engine, NULL, pk_seed)))
+		return error;
+
+	const struct position idx = position_in((const uint8_t *)digest, set);
+
+	hashsoc_set_layer_and_tree(&hashes, 0, idx.tree);
+	if ((error = fors_pk_from_sig(&hashes, sig_fors, (const uint8_t *)digest, idx.leaf, node)))
+		return error;
+	return ht_verify(&hashes, node, sig_fors + fors_signature_bytes(set), idx, pk_root);
 }
