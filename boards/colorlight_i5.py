@@ -17,6 +17,6 @@ BOARD = Board(
     reset=Pin("cpu_reset_n", active_low=True),
     leds=(Pin("user_led_n", active_low=True),),
     flash=FlashChip(0xC84015, lines=2),  # GD25Q16
-    dram=Dram(DramChip("M12L64322A", 8 << 20, data_bits=32, has_masks=False), clock_phase=180),
+    dram=Dram(DramChip("M12L64322A", 8 << 20, data_bits=32, has_masks=False)),
     flash_flags=("--unprotect-flash",),  # it leaves the factory write-protected
 )

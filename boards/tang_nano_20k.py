@@ -30,6 +30,6 @@ BOARD = Board(
     reset=None,
     leds=pins("led_n", range(6), active_low=True),
     flash=FlashChip(0xEF4017, lines=2),  # W25Q64
-    dram=Dram(DramChip("M12L64322A", 8 << 20, data_bits=32), clock_phase=180, pads=_dram_pads),
+    dram=Dram(DramChip("M12L64322A", 8 << 20, data_bits=32), pads=_dram_pads),
     loader_trouble="if `lsusb -v` shows the serial number 2024122312, update the firmware of the board's BL616",
 )

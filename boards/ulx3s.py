@@ -32,5 +32,5 @@ BOARD = Board(
     leds=pins("user_led", range(8)),
     buttons=pins("user_btn", range(2, 7)),  # F2, up, down, left and right
     flash=FlashChip(0x9D6018, lines=4),  # IS25LP128
-    dram=Dram(DramChip("MT48LC16M16", 32 << 20, data_bits=16), clock_phase=90),
+    dram=Dram(DramChip("MT48LC16M16", 32 << 20, data_bits=16)),
 )

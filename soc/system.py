@@ -6,6 +6,7 @@ from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
+from migen import If
 
 from hashsoc.gateware.catalog import DEFAULT_CORES, Core
 from hashsoc.gateware.dma.ports import PrivateRam
@@ -77,3 +78,11 @@ class HashSoC(SoCCore):
         self.uart_phy = uart_phy
         self.uart = Uart(uart_phy, tx_bytes=16, rx_bytes=UART_RX_BYTES)
         add_hash_engine(self, cores, PrivateRam(self.main_ram.private_port, RAM_ORIGIN, ram_bytes))
+        self.slave_is_busy = self.hash.router.master.slave_is_busy  # while it is high, no access times out
+
+    def finalize(self) -> None:
+        """LiteX makes the bus's timer here."""
+        if not self.finalized:
+            super().finalize()
+            ((_, timer),) = self.bus._interconnect.timeout._submodules
+            self.comb += If(self.slave_is_busy, timer.wait.eq(0))

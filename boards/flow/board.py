@@ -45,7 +45,6 @@ def _usual_dram_pads(platform: GenericPlatform) -> tuple[Signal, Record]:
 @dataclass(frozen=True)
 class Dram:
     chip: DramChip
-    clock_phase: int  # in degrees behind the system's clock, as in the board's own LiteX target
     pads: Callable[[GenericPlatform], tuple[Signal, Record]] = _usual_dram_pads  # the clock, and the rest
 
 

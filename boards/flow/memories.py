@@ -1,7 +1,7 @@
 """Wires a SoC to its board's flash and DRAM."""
 
 from litex.build.io import DDROutput
-from migen import ClockDomain, ClockSignal, Instance, Signal
+from migen import ClockSignal, Instance, Signal
 
 from hashsoc.boards.flow.board import Dram
 from hashsoc.soc.memories import FlashChip
@@ -23,10 +23,5 @@ def wire_flash(soc: HashSoC, chip: FlashChip) -> None:
 
 def wire_dram(soc: HashSoC, dram: Dram) -> None:
     clock, pads = dram.pads(soc.platform)
-    if dram.clock_phase == 180:
-        soc.specials += DDROutput(0, 1, clock, ClockSignal())
-    else:
-        soc.cd_dram = ClockDomain("dram", reset_less=True)
-        soc.crg.pll.create_clkout(soc.cd_dram, soc.sys_clk_freq, dram.clock_phase, margin=1e-9, with_reset=False)
-        soc.specials += DDROutput(1, 0, clock, ClockSignal("dram"))
+    soc.specials += DDROutput(0, 1, clock, ClockSignal())
     add_dram(soc, pads, dram.chip)

@@ -22,6 +22,7 @@ class BusMaster(Logic):
     def __init__(self) -> None:
         self.port = port = SlowPort()
         self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+        self.slave_is_busy = Signal()  # holds the watchdog back
 
         # # #
 
@@ -34,7 +35,7 @@ class BusMaster(Logic):
         waited, slow = Signal(WATCHDOG_BITS + 1), Signal()
         timed_out = waited[-1]
         self.sync += [
-            waited.eq(Mux(active & (timed_out | ~(bus.ack | bus.err)), waited + 1, 0)),
+            waited.eq(Mux(active & (timed_out | ~(bus.ack | bus.err | self.slave_is_busy)), waited + 1, 0)),
             slow.eq(active & (slow | waited[PATIENCE_BITS])),
         ]
 

@@ -1,171 +1,123 @@
-"""Single-rate SDRAM by LiteDRAM, shared by the CPU and the engine with no cache between them."""
+"""A board's SDRAM, shared by the CPU and the engine with no cache between them."""
+
+from itertools import pairwise
 
 from litedram import modules
-from litedram.common import LiteDRAMNativePort
-from litedram.core.controller import ControllerSettings, LiteDRAMController
-from litedram.core.crossbar import LiteDRAMCrossbar
-from litedram.phy import GENSDRPHY
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
-from litex.soc.interconnect import stream, wishbone
-from litex.soc.interconnect.csr import CSRField, CSRStorage
+from litex.soc.interconnect import wishbone
 from migen import FSM, Cat, If, Mux, NextState, Record, Signal, log2_int
 
-from hashsoc.gateware.bits import Logic, Value, split
-from hashsoc.gateware.dma.ports import SlowPort
+from hashsoc.gateware.bits import Logic, split
+from hashsoc.gateware.dma.ports import ACCESS_LAYOUT, SlowPort
 from hashsoc.soc.memories import DRAM_ORIGIN, DramChip
+from hashsoc.soc.peripherals.sdram import READ_LATENCY, ROUND_TRIP_SECONDS, Sdram
+from hashsoc.soc.tools import BuildError
 
-CAS_LATENCY = 2  # firmware/lib/memory/dram.c sets the chip to the same
 LINE_BITS = 256  # of the CPU's caches
-MOST_READS_IN_FLIGHT = 16
-ROLE_LAYOUT = [("for_engine", 1), ("for_cpu", 1), ("ends", 1)]  # whose word a beat completes, and whether its last
+CPU_LAYOUT = [("address", 30), ("write", 1), ("mask", 4), ("data", 32), ("bursts", 1)]
+ROLE_LAYOUT = [("reads", 1), ("for_engine", 1), ("for_cpu", 1), ("last", 1)]  # of a beat, and the word that it ends
 
 
-class Frontend(Logic):
-    """Shares a native port between `bus`, a Wishbone slave, and `port`, the engine's. A beat is one word of the chip.
+def geometry(chip: DramChip) -> tuple[int, int]:
+    """The bits of a column's number, and of a row's."""
+    module = getattr(modules, chip.module)
+    return log2_int(module.ncols), log2_int(module.nrows)
+
+
+class Dram(Logic):
+    """Shares the chip between `bus`, a Wishbone slave, and `port`, the engine's. Both have registers both ways.
 
     Reads follow each other with no gap, and a burst on `bus` reads to the end of its cache line. The CPU goes first; it
-    cannot starve the engine, because it waits for each of its reads. With a native port each, the engine would keep a
-    bank to itself for a whole row.
-
-    A write is finished only when the chip has its data. Without `has_masks`, a write of some bytes first reads the
-    others.
+    cannot starve the engine, because it has one request at a time. Its write is acknowledged at once, since no later
+    request can pass it. Where the chip has no masks, a write of some bytes first reads the others.
     """
 
-    def __init__(self, native: LiteDRAMNativePort, has_masks: bool) -> None:
+    autocsr_exclude = ("sdram",)
+
+    def __init__(self, pads: Record, chip: DramChip, clock_hz: int) -> None:
         self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word", bursting=True)
         self.port = port = SlowPort()
 
         # # #
 
-        request, width = port.request, native.data_width
+        width = chip.data_bits
         per_half, per_word, per_line = (bits // width for bits in (32, 64, LINE_BITS))
-        address = Signal(native.address_width, reset_less=True)
-        span = Signal(log2_int(per_line))  # the low bits of `address` that count; a transfer ends as they wrap
-        issuing, for_cpu, cpu_busy = Signal(), Signal(), Signal()
-        issued, at_end = self.wire(native.cmd.valid & native.cmd.ready), self.wire((~address[: len(span)] & span) == 0)
-        low = address[: len(span)]
-        self.roles = roles = stream.SyncFIFO(ROLE_LAYOUT, MOST_READS_IN_FLIGHT)
-        self.comb += [native.cmd.valid.eq(issuing & roles.sink.ready), native.cmd.addr.eq(address)]
-        drained = self.wire(~issuing & ~roles.source.valid)
+        self.sdram = sdram = Sdram(pads, *geometry(chip), log2_int(per_line), clock_hz)
+        self.setup, request = sdram.setup, sdram.request
 
-        asked = self.wire(bus.cyc & bus.stb)
-        cpu_asks = self.wire(asked & ~cpu_busy)
+        # Each side's request waits in a register, a write until the chip has its data.
+        engine, cpu = Record(ACCESS_LAYOUT, reset_less=True), Record(CPU_LAYOUT, reset_less=True)
+        engine_asks, cpu_asks, cpu_busy = Signal(), Signal(), Signal()
+        takes = self.wire(bus.cyc & bus.stb & ~bus.ack & ~cpu_busy)
         bursts = self.wire((bus.cti == wishbone.CTI_BURST_INCREMENTING) & (bus.bte == 0) & ~bus.we)
-        writes = self.wire(Mux(cpu_asks, bus.we, request.write))
-        partial = self.wire(Mux(for_cpu, bus.sel != 0xF, request.mask != 0xFF))
-        begins, beat, written = Signal(), Signal(max=per_word), Signal()
+        self.comb += port.request.ready.eq(~engine_asks)
         self.sync += [
-            If(issued, low.eq((low & ~span) | ((low + 1) & span)), If(at_end, issuing.eq(0))),
-            If(
-                begins,
-                for_cpu.eq(cpu_asks),
-                address.eq(Mux(cpu_asks, bus.adr << log2_int(per_half), request.address << log2_int(per_word))),
-                span.eq(Mux(cpu_asks, Mux(bursts, per_line - 1, per_half - 1), per_word - 1)),
-                beat.eq(Mux(cpu_asks, per_half, 0)),  # the CPU's word takes the place of an upper half
-            ),
-            If(native.wdata.ready, beat.eq(beat + 1)),
+            If(~engine_asks, engine.raw_bits().eq(port.request.payload.raw_bits()), engine_asks.eq(port.request.valid)),
+            If(~cpu_busy, cpu.raw_bits().eq(Cat(bus.adr, bus.we, bus.sel, bus.dat_w, bursts))),
+            If(takes, cpu_asks.eq(1), cpu_busy.eq(1)),
         ]
-        issue = Signal()
-        self.sync += If(issue, issuing.eq(1))
+
+        roles = [Record(ROLE_LAYOUT) for _ in range(1 + READ_LATENCY)]  # of the beat now, and of each on its way back
+        drained = self.wire(~sdram.busy & (Cat(*(role.reads for role in roles[1:])) == 0))
+        picks_cpu, for_cpu, begins, written = Signal(), Signal(), Signal(), Signal()
+        writes = self.wire(Mux(cpu_asks, cpu.write, engine.write))
+        merges = self.wire(Mux(cpu_asks, cpu.mask != 0xF, engine.mask != 0xFF) & (not chip.has_masks))
+        self.comb += If(
+            picks_cpu,
+            request.address.eq(cpu.address << log2_int(per_half)),
+            request.span.eq(Mux(cpu.bursts, per_line - 1, per_half - 1)),
+        ).Else(request.address.eq(engine.address << log2_int(per_word)), request.span.eq(per_word - 1))
+        self.sync += [
+            If(request.ready, for_cpu.eq(picks_cpu)),
+            If(begins & cpu_asks, cpu_asks.eq(0)),
+            If((begins & ~cpu_asks & ~writes) | (written & ~for_cpu), engine_asks.eq(0)),
+            *(later.raw_bits().eq(role.raw_bits()) for role, later in pairwise(roles)),
+        ]
 
         self.fsm = fsm = FSM()
         fsm.act(
             "READ",
-            roles.sink.for_engine.eq(~for_cpu & at_end),
-            roles.sink.for_cpu.eq(for_cpu & ((low & per_half - 1) == per_half - 1)),
-            begins.eq((cpu_asks | request.valid) & Mux(writes, drained, ~issuing | (issued & at_end))),
-            issue.eq(begins & ~writes),
-            request.ready.eq(issue & ~cpu_asks),
-            If(begins & writes, NextState("PREPARE")),
+            picks_cpu.eq(cpu_asks),
+            request.valid.eq((cpu_asks | engine_asks) & (~writes | drained)),
+            request.write.eq(writes & ~merges),
+            begins.eq(request.valid & request.ready),
+            roles[0].reads.eq(sdram.beat),
+            roles[0].for_engine.eq(sdram.beat & ~for_cpu & sdram.last),
+            roles[0].for_cpu.eq(sdram.beat & for_cpu & ((sdram.address & per_half - 1) == per_half - 1)),
+            roles[0].last.eq(sdram.last),
+            If(begins & writes, If(merges, NextState("MERGE")).Else(NextState("WRITE"))),
         )
-        if has_masks:
-            fsm.act("PREPARE", issue.eq(1), NextState("WRITE"))
-        else:
-            fsm.act("PREPARE", issue.eq(1), If(partial, NextState("READ_REST")).Else(NextState("WRITE")))
-            fsm.act("READ_REST", If(drained, issue.eq(1), NextState("WRITE")))
         fsm.act(
-            "WRITE",
-            native.cmd.we.eq(1),
-            written.eq(native.wdata.ready & (beat == per_word - 1)),
-            request.ready.eq(written & ~for_cpu),
-            If(written, NextState("READ")),
+            "MERGE",
+            picks_cpu.eq(for_cpu),
+            request.valid.eq(drained),
+            request.write.eq(1),
+            roles[0].reads.eq(sdram.beat),
+            If(drained, NextState("WRITE")),
         )
+        fsm.act("WRITE", written.eq(sdram.beat & sdram.last), If(written, NextState("READ")))
 
-        new = split(Cat(request.data[:32], Mux(for_cpu, bus.dat_w, request.data[32:])), 8)
-        mask = self.wire(Cat(request.mask[:4], Mux(for_cpu, bus.sel, request.mask[4:])))
-        if not has_masks:
-            new = [Mux(mask[place], byte, split(port.data, 8)[place]) for place, byte in enumerate(new)]
+        # The CPU's word takes the place of an upper half.
+        place = self.wire(sdram.address | Mux(for_cpu, per_half, 0), log2_int(per_word))
+        new = split(Cat(engine.data[:32], Mux(for_cpu, cpu.data, engine.data[32:])), 8)
+        mask = self.wire(Cat(engine.mask[:4], Mux(for_cpu, cpu.mask, engine.mask[4:])))
+        if not chip.has_masks:
+            new = [Mux(keeps, byte, old) for keeps, byte, old in zip(mask, new, split(port.data, 8), strict=True)]
         self.comb += [
-            native.wdata.valid.eq(1),
-            native.wdata.data.eq(self.select(beat, split(self.wire(Cat(*new)), width), width)),
-            native.wdata.we.eq(self.select(beat, split(mask, width // 8), width // 8)),
-            roles.sink.valid.eq(issued & ~native.cmd.we),
-            roles.sink.ends.eq(at_end),
-            roles.source.ready.eq(native.rdata.valid),
-            native.rdata.ready.eq(1),
+            sdram.pads.outgoing.eq(self.select(place, split(self.wire(Cat(*new)), width), width)),
+            sdram.pads.mask.eq(self.select(place, split(mask, width // 8), width // 8)),
+            bus.dat_r.eq(port.data[32:]),
         ]
 
-        role, arrives = roles.source, native.rdata.valid
-        has_word, is_last, wanted = Signal(), Signal(), Signal()
-        self.comb += [bus.dat_r.eq(port.data[32:]), bus.ack.eq(has_word & wanted & asked)]
+        role, wanted = roles[-1], Signal()
+        gives_up = self.wire(~(bus.cyc & bus.stb) | (bus.ack & ~bursts))  # a burst that ends early leaves words to drop
         self.sync += [
-            If(arrives, port.data.eq(Cat(port.data[width:], native.rdata.data))),
-            port.replied.eq((arrives & role.for_engine) | (written & ~for_cpu)),
-            has_word.eq((arrives & role.for_cpu) | (written & for_cpu)),
-            is_last.eq(role.ends | written),
-            If(has_word & is_last, cpu_busy.eq(0)),
-            If(~asked | (has_word & ~bursts), wanted.eq(0)),  # a burst that ends early leaves words to drop
-            If(begins & cpu_asks, cpu_busy.eq(1), wanted.eq(1)),
-        ]
-
-
-def dram_module(chip: DramChip, clock_hz: int) -> Value:
-    return getattr(modules, chip.module)(clock_hz, "1:1")
-
-
-class Dram(Logic):
-    """`pads` are those of LiteDRAM's GENSDRPHY. The chip gets only the commands of `setup`, until that says `run`."""
-
-    def __init__(self, pads: Record, chip: DramChip, clock_hz: int) -> None:
-        self.setup = CSRStorage(
-            name="setup",
-            description="A write without `run` gives the chip one command.",
-            fields=[
-                CSRField("address", 11),
-                CSRField("we"),
-                CSRField("cas"),
-                CSRField("ras"),
-                CSRField("run", description="The chip is LiteDRAM's."),
-            ],
-        )
-
-        # # #
-
-        module, setup = dram_module(chip, clock_hz), self.setup.fields
-        settings = ControllerSettings(cmd_buffer_depth=2, with_auto_precharge=False)
-        self.phy = phy = GENSDRPHY(pads, clock_hz, CAS_LATENCY)
-        self.controller = LiteDRAMController(
-            phy.settings, module.geom_settings, module.timing_settings, clock_hz, settings
-        )
-        self.crossbar = LiteDRAMCrossbar(self.controller.interface)
-        self.frontend = Frontend(self.crossbar.get_port(), chip.has_masks)
-        self.bus, self.port = self.frontend.bus, self.frontend.port
-
-        pins = phy.dfi.p0
-        self.comb += [
-            self.controller.dfi.connect(phy.dfi),
-            If(
-                ~setup.run,
-                pins.address.eq(setup.address),
-                pins.bank.eq(0),
-                pins.cs_n.eq(0),
-                pins.wrdata_en.eq(0),
-                *(
-                    getattr(pins, f"{name}_n").eq(~(self.setup.re & getattr(setup, name)))
-                    for name in ("ras", "cas", "we")
-                ),
-            ),
+            If(role.reads, port.data.eq(Cat(port.data[width:], sdram.pads.incoming))),
+            port.replied.eq(role.for_engine | (written & ~for_cpu)),
+            bus.ack.eq((takes & bus.we) | (role.for_cpu & wanted & ~gives_up)),
+            wanted.eq(takes | (wanted & ~gives_up)),
+            If((role.for_cpu & role.last) | (written & for_cpu), cpu_busy.eq(0)),
         ]
 
 
@@ -183,7 +135,9 @@ def _interleave_stores(soc: SoCCore) -> None:
 
 
 def add_dram(soc: SoCCore, pads: Record, chip: DramChip) -> None:
-    """To a SoC that has the engine. The caller gives the chip its clock."""
+    """To a SoC that has the engine. The caller gives the chip the inverse of the system's clock."""
+    if soc.sys_clk_freq * ROUND_TRIP_SECONDS > 1:
+        raise BuildError(f"the DRAM cannot be read above {1e-6 / ROUND_TRIP_SECONDS // 1:.0f} MHz; use --no-dram")
     soc.dram = dram = Dram(pads, chip, soc.sys_clk_freq)
     soc.bus.add_slave("dram", dram.bus, SoCRegion(DRAM_ORIGIN, chip.size, mode="rwx"))
     soc.hash.router.slow_path.add_port(dram.port, DRAM_ORIGIN, chip.size)

@@ -1,9 +1,11 @@
 """Wires a simulated SoC to the models of its flash and DRAM."""
 
+from math import ceil
+
 from migen import ClockSignal, Instance, Record, Signal
 
 from hashsoc.soc.memories import DramChip, FlashChip
-from hashsoc.soc.peripherals.dram import add_dram, dram_module
+from hashsoc.soc.peripherals.dram import add_dram, geometry
 from hashsoc.soc.peripherals.flash import FlashPins, add_flash
 from hashsoc.soc.system import HashSoC
 
@@ -18,17 +20,17 @@ def add_flash_model(soc: HashSoC, chip: FlashChip) -> None:
 
 def add_dram_model(soc: HashSoC, chip: DramChip) -> None:
     """The chip's clock is half a period behind the system's."""
-    geometry = dram_module(chip, soc.sys_clk_freq).geom_settings
-    widths = {"cke": 1, "cs_n": 1, "ras_n": 1, "cas_n": 1, "we_n": 1, "ba": geometry.bankbits, "a": geometry.rowbits}
+    column_bits, row_bits = geometry(chip)
+    widths = {"cke": 1, "cs_n": 1, "ras_n": 1, "cas_n": 1, "we_n": 1, "ba": 2, "a": row_bits}
     widths |= {"dm": chip.data_bits // 8} if chip.has_masks else {}
     pads = Record([*widths.items(), ("dq", chip.data_bits)], name="sdram")
     add_dram(soc, pads, chip)
     soc.specials += Instance(
         "sdram",
-        p_ROW_BITS=geometry.rowbits,
-        p_COLUMN_BITS=geometry.colbits,
+        p_ROW_BITS=row_bits,
+        p_COLUMN_BITS=column_bits,
         p_DATA_BITS=chip.data_bits,
-        p_PERIOD=10**9 // soc.sys_clk_freq,
+        p_PERIOD=ceil(1e12 / soc.sys_clk_freq),
         i_clock=~ClockSignal(),
         io_dq=pads.dq,
         **{"i_dm": 0} | {f"i_{name}": getattr(pads, name) for name in widths},

@@ -1,9 +1,9 @@
 // A single-rate SDRAM of four banks at its pins, with bursts of one word. It ends the simulation if it is used against
-// the data sheets. The times are the longer of the MT48LC16M16A2-75's and the M12L64322A-7's, in nanoseconds.
+// the data sheets. The times are the longer of the MT48LC16M16A2-75's and the M12L64322A-7's, in picoseconds.
 //
 // sdram.init has the contents, in 64-bit words. sdram_settings.init has the data lines that are stuck high in reads,
 // then the address lines that are stuck low in activations.
-module sdram #(parameter integer ROW_BITS = 13, COLUMN_BITS = 9, DATA_BITS = 16, PERIOD = 20) (
+module sdram #(parameter integer ROW_BITS = 13, COLUMN_BITS = 9, DATA_BITS = 16, PERIOD = 20_000) (
 	input clock, cke, cs_n, ras_n, cas_n, we_n,
 	input [1:0] ba,
 	input [ROW_BITS - 1:0] a,
@@ -12,8 +12,9 @@ module sdram #(parameter integer ROW_BITS = 13, COLUMN_BITS = 9, DATA_BITS = 16,
 );
 	localparam LOAD_MODE = 3'b000, REFRESH = 3'b001, PRECHARGE = 3'b010, ACTIVATE = 3'b011, WRITE = 3'b100, READ = 3'b101,
 		NOP = 3'b111;
-	localparam T_POWER_UP = 200_000, T_RCD = 20, T_RP = 20, T_RAS = 44, T_RFC = 70, T_WR = 2 * PERIOD, T_MRD = 2 * PERIOD;
-	localparam T_REFRESH = 2 * (64_000_000 >> ROW_BITS > 15_625 ? 15_625 : 64_000_000 >> ROW_BITS); // one may be late
+	localparam T_POWER_UP = 200_000_000, T_RCD = 20_000, T_RP = 20_000, T_RAS = 44_000, T_RFC = 70_000;
+	localparam T_WR = 2 * PERIOD, T_MRD = 2 * PERIOD;
+	localparam T_REFRESH = 2_000 * (64_000_000 >> ROW_BITS > 15_625 ? 15_625 : 64_000_000 >> ROW_BITS); // one may be late
 	localparam PER_WORD = 64 / DATA_BITS;
 
 	reg [63:0] words[0:(4 << ROW_BITS + COLUMN_BITS) / PER_WORD - 1];
@@ -32,7 +33,7 @@ module sdram #(parameter integer ROW_BITS = 13, COLUMN_BITS = 9, DATA_BITS = 16,
 
 	task require(input holds, input [8 * 48 - 1:0] reason);
 		if (!holds) begin
-			$fdisplay(32'h8000_0002, "the SDRAM model, at %0d ns: %0s", now, reason);
+			$fdisplay(32'h8000_0002, "the SDRAM model, at %0d ns: %0s", now / 1000, reason);
 			$c("exit(70);");
 		end
 	endtask
@@ -84,7 +85,7 @@ module sdram #(parameter integer ROW_BITS = 13, COLUMN_BITS = 9, DATA_BITS = 16,
 		READ, WRITE: begin
 			require(open[ba] && now >= activated[ba] + T_RCD, "no open row");
 			require(!a[10], "auto precharge is not modelled");
-			place = {rows[ba], ba, a[COLUMN_BITS - 1:0]}; // as LiteDRAM maps them
+			place = {rows[ba], ba, a[COLUMN_BITS - 1:0]};
 			fetched <= words[place / PER_WORD][place % PER_WORD * DATA_BITS +: DATA_BITS] | settings[0];
 			if (command == WRITE) begin
 				require(!driving && !fetching, "a write against the data of a read");

@@ -15,7 +15,7 @@ from hashsoc.boards.flow.design import choose_design, find_board
 from hashsoc.firmware import SOURCES
 from hashsoc.soc.firmware import build_firmware
 from hashsoc.soc.memories import DRAM_ORIGIN, FLASH_ORIGIN, RAM_ORIGIN
-from hashsoc.soc.peripherals.dram import dram_module
+from hashsoc.soc.peripherals.dram import geometry
 from hashsoc.soc.sim.contents import Contents, Placement
 from hashsoc.soc.sim.simulator import Ending, Simulator
 from support import ymodem
@@ -59,9 +59,8 @@ def test_a_boards_facts_agree_with_litedram_and_its_platform(name):
     assert hasattr(platform.request("spiflash"), "hold") == (board.flash.lines == 4)
     if board.dram:
         chip, (_, pads) = board.dram.chip, board.dram.pads(platform)
-        module = dram_module(chip, board.clock_hz)
         assert (len(pads.dq), hasattr(pads, "dm")) == (chip.data_bits, chip.has_masks)
-        assert module.nbanks * module.nrows * module.ncols * chip.data_bits == 8 * chip.size
+        assert 4 * chip.data_bits << sum(geometry(chip)) == 8 * chip.size
 
 
 def test_the_shell_hashes_all_three_memories_and_the_boot_changes_none():

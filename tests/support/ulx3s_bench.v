@@ -49,13 +49,13 @@ module bench (
 	);
 endmodule
 
-// The bench's clock stands for the PLL's output as well as its input, and its inverse for the DRAM's later phase.
+// The bench's clock stands for the PLL's output as well as its input.
 module EHXPLLL (input CLKI, RST, STDBY, output CLKOP, CLKOS, CLKOS2, LOCK);
 	parameter CLKI_DIV = 1, CLKFB_DIV = 1, FEEDBK_PATH = "";
 	parameter CLKOP_ENABLE = "", CLKOP_DIV = 1, CLKOP_CPHASE = 0, CLKOP_FPHASE = 0;
 	parameter CLKOS_ENABLE = "", CLKOS_DIV = 1, CLKOS_CPHASE = 0, CLKOS_FPHASE = 0;
 	parameter CLKOS2_ENABLE = "", CLKOS2_DIV = 1, CLKOS2_CPHASE = 0, CLKOS2_FPHASE = 0;
-	assign CLKOP = CLKI, CLKOS = !CLKI;
+	assign CLKOP = CLKI, CLKOS = CLKI;
 	assign LOCK = !RST;
 endmodule
 
