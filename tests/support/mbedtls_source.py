@@ -2,8 +2,7 @@
 
 import re
 import tarfile
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from hashsoc.firmware import SOURCES
 from hashsoc.soc.tools import BuildError
@@ -21,12 +20,12 @@ class NoMirror(BuildError):
 
 def _listed():
     """The version, address and checksum that Debian's signed index has today."""
-    with TemporaryDirectory() as lists:
-        places = {"State::lists": lists, "Etc::sourceparts": lists, "Etc::sourcelist": "-", "Cache": lists}
+    with TemporaryDirectory() as lists, NamedTemporaryFile("w", suffix=".list") as sources:
+        places = {"State::lists": lists, "Cache": lists, "Etc::sourceparts": "-", "Etc::sourcelist": sources.name}
         own = [word for name, place in places.items() for word in ("-o", f"Dir::{name}={place}")]
         try:
             mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").split()[0]
-            Path(lists, "debian.list").write_text(f"deb-src {mirror} {SUITE} main\n")
+            print("deb-src", mirror, SUITE, "main", file=sources, flush=True)
             run("apt-get", *own, "--error-on=any", "update")
         except (BuildError, IndexError) as error:
             raise NoMirror(f"no Debian mirror can be reached: {error}") from None
