@@ -20,8 +20,8 @@ from hashsoc.results import PUBLISHED
 
 DOCS = Path(__file__).parent
 STANDARDS = ("sha256", "sha512", "sha3-256", "shake128", "blake2s", "blake2b")
-HEADLINE_TASKS = "init, update|updates of 64|further squeeze|chain of 255, SHA-256|PBKDF2"
-HEADLINE_APPLICATIONS = "128s|LMS|ML-KEM|Mbed TLS: SHA"
+# The README's rows, of these tables.
+HEADLINES = {"everyday": "init, update|64-byte updates|further|SHA-256 hash chain|PBKDF2", "signatures": "128s|LMS"}
 GENERATED = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
 
 
@@ -57,8 +57,10 @@ def result_tables() -> Iterator[tuple[str, Table]]:
     rows = load(PUBLISHED / "cores.json", Evaluation).results
     warm, cold = (load(PUBLISHED / name, Benchmark).results for name in ("speed.json", "speed-cold.json"))
     yield "speeds", comparison.speeds(warm)
-    headings, lines, _ = comparison.speeds([each for each in warm if each.algorithm in STANDARDS])
-    yield "headline", Table(headings[:-1], [line[:-1] for line in lines])
+    headings, lines, _ = comparison.speeds(warm)
+    long, short = {line[0]: line[4:7] for line in lines}, stored("everyday")["tables"]["short-messages"]
+    lines = [(*each.values(), *long[each["algorithm"]]) for each in short]
+    yield "headline", Table((headings[0], headings[1], "at worst", *headings[2:7]), lines)
     yield "cores", comparison.cores(rows)
     yield "mappings", comparison.mappings(rows)
     yield "best-forms", comparison.best_forms(rows)
@@ -76,23 +78,20 @@ def result_tables() -> Iterator[tuple[str, Table]]:
     yield "sizes", Table(headings, lines)
 
 
+def stored(name: str) -> Any:
+    return json.loads((PUBLISHED / f"{name}.json").read_text())
+
+
 def benchmark_tables() -> Iterator[tuple[str, Table]]:
-    """Of what the programs in benchmarks/ have measured."""
-    names = ("everyday", "applications", "short-call", "sphlib")
-    everyday, applications, profile, sphlib = (json.loads((PUBLISHED / f"{name}.json").read_text()) for name in names)
-
-    def tasks(results: list[dict[str, Any]], **more: str) -> Table:
-        keys = {"task": "task", "hw_cycles": "hw cycles", "sw_cycles": "sw cycles", "speedup": "speed-up", **more}
-        rows = [each | {"options": each["options"] and f"`{each['options']}`"} for each in results]
-        return Table(tuple(keys.values()), [[row[key] for key in keys] for row in rows])
-
-    yield "everyday", tasks(everyday["calls"], options="options")
-    yield "everyday-headline", tasks([each for each in everyday["calls"] if re.search(HEADLINE_TASKS, each["task"])])
-    yield "applications", tasks(applications["applications"])
-    headline = [each for each in applications["applications"] if re.search(HEADLINE_APPLICATIONS, each["task"])]
-    yield "applications-headline", tasks(headline)
-    jobs = {"job_build_cycles": "building a job", "speedup_with_jobs": "speed-up with that"}
-    yield "batches", tasks(everyday["batches"], **jobs, options="options")
+    """Of what the programs in benchmarks/ have measured. Most keep their tables ready, as a list of rows."""
+    for file in sorted(PUBLISHED.glob("*.json")):
+        for name, rows in stored(file.stem).get("tables", {}).items():
+            headings = list(dict.fromkeys(heading for row in rows for heading in row))
+            lines = [list(map(row.get, headings)) for row in rows]
+            yield name, Table(headings, lines)
+            if name in HEADLINES:
+                yield f"{name}-headline", Table(headings, [line for line in lines if re.search(HEADLINES[name], line[0])])
+    profile, sphlib = stored("short-call"), stored("sphlib")
     for engine in ("hw", "sw"):
         parts = [(f"`{name}`", cycles) for name, cycles in profile[engine].items()]
         yield f"short-call-{engine}", Table(("function", "cycles"), [*parts, ("all", sum(profile[engine].values()))])
@@ -108,7 +107,7 @@ def export_tables() -> Iterator[tuple[str, Table]]:
     ports = [*plain, *(each for each in whole if each.name not in (port.name for port in plain))]
     lines = [(f"`{each.name}`", each.direction, len(each.signal), each.meaning) for each in ports]
     yield "raw-ports", Table(("port", "way", "bits", "meaning"), lines)
-    measured = json.loads((PUBLISHED / "blocks.json").read_text())
+    measured = stored("blocks")
     lines = []
     for name in filter(measured.get, STANDARDS):
         cycles, own, luts, ffs, mhz = (
@@ -116,29 +115,6 @@ def export_tables() -> Iterator[tuple[str, Table]]:
         )
         lines.append((name, cycles, own, f"{100 * cycles / own - 100:.2f} %", luts, ffs, mhz or "not routed"))
     yield "blocks", Table(("algorithm", "cycles", "the core's", "more by", "LUTs", "flip-flops", "MHz"), lines)
-
-
-def zephyr_tables() -> Iterator[tuple[str, Table]]:
-    measured = json.loads((PUBLISHED / "zephyr.json").read_text())
-    calls = [(each["call"], each["baremetal"], each["zephyr"]) for each in measured["calls"]]
-    headings = ("call", "bare metal", "Zephyr", "more by")
-    yield "zephyr-calls", Table(headings, [(*each, each[2] - each[1]) for each in calls])
-    lines = [
-        ("another thread's share of the CPU during SHA-256 of 64 KiB", f"{100 * measured['cpu_share']:.1f} %"),
-        ("the shell in RAM, with stacks and buffers", f"{measured['shell_bytes']:,} bytes"),
-    ]
-    yield "zephyr", Table(("figure", "value"), lines)
-
-
-def serial_table() -> Table:
-    measured = json.loads((PUBLISHED / "serial-line.json").read_text())
-
-    def line(*runs: dict[str, Any]) -> list[str]:
-        files, size = runs[0]["files"], runs[0]["bytes"]
-        rates = (f"{each['seconds']:.3f} s, {files * size / each['seconds'] / 1000:.0f} kB/s" for each in runs)
-        return [f"{files:,} of {size:,} bytes", *rates]
-
-    return Table(("files", "bare metal", "Zephyr"), list(map(line, measured["baremetal"], measured["zephyr"])))
 
 
 def markdown(table: Table) -> str:
@@ -152,8 +128,7 @@ def markdown(table: Table) -> str:
 
 def pages() -> dict[Path, str]:
     """Each page as it should be."""
-    tables = dict([*register_tables(), *result_tables(), *benchmark_tables(), *export_tables(), *zephyr_tables()])
-    tables["serial"] = serial_table()
+    tables = dict([*register_tables(), *result_tables(), *benchmark_tables(), *export_tables()])
     return {
         page: GENERATED.sub(lambda found: found[1] + markdown(tables[found[2]]), page.read_text(encoding="utf-8"))
         for page in (DOCS.parent / "README.md", *DOCS.glob("*.md"))

@@ -1,4 +1,4 @@
-"""The rate, area and clock of exported stream blocks: python benchmarks/blocks.py [ALGORITHM]..."""
+"""The rate, area and clock of exported stream blocks: python -m benchmarks.blocks [ALGORITHM]..."""
 
 import json
 import re

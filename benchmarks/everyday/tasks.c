@@ -1,89 +1,100 @@
-/* The everyday tasks that `hash bench` cannot do. Each gets a line: cycles and an output, on one engine and the other. */
-#include <assert.h>
-#include <hashsoc/algorithms.h>
-#include <hashsoc/cycles.h>
-#include <stdio.h>
+#include "harness.h"
 
-#define CACHE_BYTES 4096
 #define LOOP_BYTES 2048
-#define PLACES 16
 
-/* The second run counts, so the caches are warm. */
-#define TIME(cycles, call)                                   \
-	for (volatile int runs = 2; runs; runs--) {          \
-		const uint32_t start = hashsoc_cycles();     \
-		const int error = call;                      \
-                                                             \
-		cycles = (long)(hashsoc_cycles() - start);   \
-		assert(!error);                              \
-	}
-
-static _Alignas(8) uint8_t message[64], output[32];
-
-static long prepare_a_key(enum hashsoc_engine engine)
+TASK(hash)
 {
-	struct hashsoc_hmac_key key;
-	long cycles = 0;
-
-	TIME(cycles, hashsoc_hmac_prepare(&key, &hashsoc_sha256, engine, message, 32));
-	hashsoc_hmac(&key, message, sizeof(message), output);
-	return cycles;
+	return TIME(hashsoc_hash(call.algorithm, call.engine, IN(0), call.out));
 }
 
-/* The slope from 1 to 101 iterations. */
-static long iterate_pbkdf2(enum hashsoc_engine engine)
+TASK(in_parts)
 {
-	long one = 0, many = 0;
+	struct hashsoc_context context;
 
-	TIME(one, hashsoc_pbkdf2(&hashsoc_sha256, engine, message, 32, message, 16, 1, output, sizeof(output)));
-	TIME(many, hashsoc_pbkdf2(&hashsoc_sha256, engine, message, 32, message, 16, 101, output, sizeof(output)));
-	return (many - one + 50) / 100;
+	return TIME(hashsoc_init(&context, call.algorithm, call.engine) ?: hashsoc_update(&context, IN(0)) ?:
+		    hashsoc_final(&context, call.out));
+}
+
+/* In updates of numbers[0] bytes. */
+TASK(updates)
+{
+	struct hashsoc_context context;
+
+	return TIME(({
+		int error = hashsoc_init(&context, call.algorithm, call.engine);
+
+		for (size_t done = 0; done < call.in[0].size && !error; done += call.numbers[0])
+			error = hashsoc_update(&context, call.in[0].data + done, call.numbers[0]);
+		error ?: hashsoc_final(&context, call.out);
+	}));
+}
+
+TASK(first_squeeze)
+{
+	struct hashsoc_context context;
+
+	return TIME(hashsoc_init(&context, call.algorithm, call.engine) ?: hashsoc_update(&context, IN(0)) ?:
+		    hashsoc_squeeze(&context, call.out, call.out_bytes));
+}
+
+/* The second half of the output. */
+TASK(further_squeeze)
+{
+	struct hashsoc_context context;
+	const size_t half = call.out_bytes / 2;
+
+	CHECK(hashsoc_init(&context, call.algorithm, call.engine) ?: hashsoc_update(&context, IN(0)) ?:
+	      hashsoc_squeeze(&context, call.out, half));
+	return TIME(hashsoc_squeeze(&context, call.out + half, half));
+}
+
+/* numbers[0] steps from a value of zeros. */
+TASK(chain)
+{
+	struct hashsoc_context start;
+
+	hashsoc_wipe(call.out, call.out_bytes);
+	CHECK(hashsoc_init(&start, call.algorithm, call.engine));
+	return TIME(hashsoc_iterate(&start, IN(0), call.out, call.out_bytes, call.numbers[0]));
+}
+
+/* numbers[0] says whether the figure is for the key or for the message. */
+TASK(hmac)
+{
+	struct hashsoc_hmac_key key;
+	const int32_t preparing = TIME(hashsoc_hmac_prepare(&key, call.algorithm, call.engine, IN(0)));
+	const int32_t using = TIME(hashsoc_hmac(&key, IN(1), call.out));
+
+	return call.numbers[0] ? preparing : using;
+}
+
+TASK(pbkdf2)
+{
+	return TIME(hashsoc_pbkdf2(call.algorithm, call.engine, IN(0), IN(1), call.numbers[0], call.out,
+				   call.out_bytes));
 }
 
 /* Reads a word of each cache line. */
-static __attribute__((noinline)) long time_a_loop(const volatile uint32_t *data)
+static __attribute__((noinline)) int loop_over(const volatile uint8_t *data)
 {
-	const uint32_t start = hashsoc_cycles();
-
-	for (const volatile uint32_t *const end = data + LOOP_BYTES / 4; data != end; data += 8)
+	for (const volatile uint8_t *const end = data + LOOP_BYTES; data != end; data += 32)
 		(void)*data;
-	return (long)(hashsoc_cycles() - start);
-}
-
-/* What the caller loses depends on where its data lies in the direct-mapped cache, so this is a mean over all places. */
-static long disturb_a_loop(enum hashsoc_engine engine)
-{
-	static uint32_t data[(CACHE_BYTES + LOOP_BYTES) / 4];
-	struct hashsoc_context context;
-	long added = 0;
-
-	hashsoc_init(&context, &hashsoc_sha256, engine);
-	for (int place = 0; place < PLACES; place++) {
-		const uint32_t *const own = data + place * CACHE_BYTES / 4 / PLACES;
-
-		time_a_loop(own);
-		added -= time_a_loop(own);
-		hashsoc_update(&context, message, sizeof(message));
-		added += time_a_loop(own);
-	}
-	hashsoc_final(&context, output);
-	return (added + PLACES / 2) / PLACES;
-}
-
-int main(void)
-{
-	static long (*const tasks[])(enum hashsoc_engine) = {prepare_a_key, iterate_pbkdf2, disturb_a_loop};
-
-	for (size_t i = 0; i < sizeof(message); i++)
-		message[i] = (uint8_t)i;
-	for (size_t task = 0; task < sizeof(tasks) / sizeof(*tasks); task++) {
-		for (enum hashsoc_engine engine = HASHSOC_HW; engine <= HASHSOC_SW; engine++) {
-			hashsoc_wipe(output, sizeof(output));
-			printf(" %ld ", tasks[task](engine));
-			for (size_t i = 0; i < sizeof(output); i++)
-				printf("%02x", output[i]);
-		}
-		printf("\n");
-	}
 	return 0;
+}
+
+/* What an update adds to the caller's own loop over its second input. */
+TASK(disturbance)
+{
+	struct hashsoc_context context;
+
+	CHECK(hashsoc_init(&context, call.algorithm, call.engine) ?: loop_over(call.in[1].data));
+
+	const int32_t before = TIME(loop_over(call.in[1].data));
+
+	CHECK(hashsoc_update(&context, IN(0)));
+
+	const int32_t after = TIME(loop_over(call.in[1].data));
+
+	CHECK(hashsoc_final(&context, call.out));
+	return after - before;
 }

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
-project(hashsoc_zephyr_calls)
+project(hashsoc_benchmark)
 
-target_sources(app PRIVATE main.c)
+file(GLOB sources *.c)
+target_sources(app PRIVATE ${sources})

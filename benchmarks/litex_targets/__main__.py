@@ -16,8 +16,8 @@ from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.programs import in_parallel
 
-PAGE = Path(__file__).parents[1] / "docs" / "litex-targets.md"
-MARK = "<!-- written by benchmarks/litex_targets.py -->\n"
+PAGE = Path(__file__).parents[2] / "docs" / "litex-targets.md"
+MARK = "<!-- written by python -m benchmarks.litex_targets -->\n"
 SHELL = Firmware("baremetal", (), lambda soc: build_baremetal(soc, ()))
 
 

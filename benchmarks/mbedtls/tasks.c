@@ -1,55 +1,67 @@
-/* Times Mbed TLS's calls. Each gets a line: its cycles and its output. */
-#include <hashsoc/cycles.h>
+#include "harness.h"
+
 #include <mbedtls/md.h>
 #include <mbedtls/pkcs5.h>
-#include <stdio.h>
+#include <psa/crypto.h>
 
-static unsigned char message[16384], output[32];
+#define SHA256 mbedtls_md_info_from_type(MBEDTLS_MD_SHA256)
+#define HMAC PSA_ALG_HMAC(PSA_ALG_SHA_256)
 
-static int hash_in_parts(const mbedtls_md_info_t *sha256)
+/* Hashes and MACs need none. */
+psa_status_t mbedtls_psa_external_get_random(mbedtls_psa_external_random_context_t *context, uint8_t *output,
+					     size_t size, size_t *written)
+{
+	return PSA_ERROR_INSUFFICIENT_ENTROPY;
+}
+
+TASK(md_in_parts)
 {
 	mbedtls_md_context_t context;
 
-	mbedtls_md_init(&context);
+	return TIME(({
+		mbedtls_md_init(&context);
 
-	int error = mbedtls_md_setup(&context, sha256, 0) || mbedtls_md_starts(&context);
+		int error = mbedtls_md_setup(&context, SHA256, 0) ?: mbedtls_md_starts(&context);
 
-	for (size_t done = 0; done < sizeof(message) && !error; done += 1024)
-		error = mbedtls_md_update(&context, message + done, 1024);
-	error = error || mbedtls_md_finish(&context, output);
-	mbedtls_md_free(&context);
-	return error;
+		for (size_t done = 0; done < call.in[0].size && !error; done += 1024)
+			error = mbedtls_md_update(&context, call.in[0].data + done, 1024);
+		error = error ?: mbedtls_md_finish(&context, call.out);
+		mbedtls_md_free(&context);
+		error;
+	}));
 }
 
-static int authenticate(const mbedtls_md_info_t *sha256)
+TASK(md_hmac)
 {
-	return mbedtls_md_hmac(sha256, message, 32, message, 1024, output);
+	return TIME(mbedtls_md_hmac(SHA256, IN(0), IN(1), call.out));
 }
 
-static int derive(const mbedtls_md_info_t *sha256)
+TASK(pbkdf2)
 {
-	return mbedtls_pkcs5_pbkdf2_hmac_ext(mbedtls_md_get_type(sha256), message, 32, message, 16, 100, 32, output);
+	return TIME(mbedtls_pkcs5_pbkdf2_hmac_ext(MBEDTLS_MD_SHA256, IN(0), IN(1), call.numbers[0], call.out_bytes,
+						  call.out));
 }
 
-int main(void)
+TASK(psa_hash)
 {
-	static int (*const tasks[])(const mbedtls_md_info_t *) = {hash_in_parts, authenticate, derive};
+	size_t written;
 
-	for (size_t i = 0; i < sizeof(message); i++)
-		message[i] = (unsigned char)i;
-	for (size_t task = 0; task < sizeof(tasks) / sizeof(*tasks); task++) {
-		uint32_t cycles = 0;
+	CHECK(psa_crypto_init());
+	return TIME(psa_hash_compute(PSA_ALG_SHA_256, IN(0), call.out, call.out_bytes, &written));
+}
 
-		for (int run = 0; run < 2; run++) { /* the second counts, so the caches are warm */
-			const uint32_t start = hashsoc_cycles();
+TASK(psa_mac)
+{
+	static psa_key_id_t key;
+	size_t written;
 
-			if (tasks[task](mbedtls_md_info_from_type(MBEDTLS_MD_SHA256)))
-				return 1;
-			cycles = hashsoc_cycles() - start;
-		}
-		printf("%lu ", cycles);
-		for (size_t i = 0; i < sizeof(output); i++)
-			printf("%02x", output[i]);
-		printf("\n");
+	if (!key) {
+		psa_key_attributes_t attributes = PSA_KEY_ATTRIBUTES_INIT;
+
+		psa_set_key_type(&attributes, PSA_KEY_TYPE_HMAC);
+		psa_set_key_usage_flags(&attributes, PSA_KEY_USAGE_SIGN_MESSAGE);
+		psa_set_key_algorithm(&attributes, HMAC);
+		CHECK(psa_crypto_init() ?: psa_import_key(&attributes, IN(0), &key));
 	}
+	return TIME(psa_mac_compute(key, HMAC, IN(1), call.out, call.out_bytes, &written));
 }

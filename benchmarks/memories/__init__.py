@@ -1,37 +1,53 @@
-"""How the CPU and the engine share the ULX3S's memories, in simulation: python benchmarks/sharing.py
+"""How fast the ULX3S's flash and DRAM are hashed, and how the CPU and the engine share them."""
 
-It prints the table of docs/memory.md.
-"""
-
-import sys
+import hashlib
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from hashsoc.boards.flow.design import choose_design
-from hashsoc.host.client.target import sample_contents
-from hashsoc.host.options import DEFAULT_BAUD
-from hashsoc.soc.baremetal import build_baremetal
-from hashsoc.soc.sim.simulator import Simulator
+from benchmarks.harness.program import At, Call, Program
+from benchmarks.harness.tables import Cells, Row, tabulated
 
-# In the order of sharing.c.
-HASHES = ("nothing", "SHA-256 from DRAM", "SHA3-256 from DRAM", "SHA-256 from flash")
-LOOPS = ("loads from DRAM", "stores to DRAM", "stores to RAM")
+PROGRAM = Program([Path(__file__).with_name("tasks.c")], board="ulx3s", software=False)
+RATE_BYTES, SHARING_BYTES, PASS_BYTES = 256 * 1024, 64 * 1024, 1024
+ALGORITHMS = {"SHA-256": "sha256", "SHA3-256": "sha3-256"}
+LOOPS = {"loads from DRAM": (False, True), "stores to DRAM": (True, True), "stores to RAM": (True, False)}
 
 
-def cell(line: bytes) -> str:
-    loop, engine = map(float, line.split())
-    return f"{loop:.2f}" + f" ({engine:.2f})" * bool(engine)
+def hashing(task: str, title: str, memory: str, size: int) -> Call:
+    message, name = random.Random(0).randbytes(size), ALGORITHMS[title]
+    return Call(task, name, [At(message, memory)], output=hashlib.new(name.replace("-", "_"), message).digest())
 
 
-if __name__ == "__main__":
-    design = choose_design("ulx3s", None, None, DEFAULT_BAUD)
-    simulator = Simulator(design.cores, machine=design.machine)
-    firmware = build_baremetal(simulator.soc, (), [Path(__file__).with_suffix(".c")])
-    with simulator.run(firmware, contents=sample_contents(design.machine.memories)) as process:
-        assert process.stdout
-        lines = process.stdout.readlines()
-        if process.wait():
-            sys.exit(b"".join(lines).decode())
-    cells = map(cell, lines)
-    print(f"| the engine hashes | {' | '.join(LOOPS)} |\n| --- |{' --: |' * len(LOOPS)}")
-    for name in HASHES:
-        print(f"| {name} | {' | '.join(next(cells) for _ in LOOPS)} |")
+def rates(program: Program, memory: str, limit: str) -> Cells:
+    cycles = {title: program.long(hashing("hash", title, memory, RATE_BYTES)) for title in ALGORITHMS}
+    return {title: f"{each / RATE_BYTES:.3f}" for title, each in cycles.items()} | {"the limit": limit}
+
+
+def sharing(call: Call) -> Cells:
+    def cell(loop: tuple[bool, bool]) -> str:
+        text = f"{PROGRAM.long(replace(call, numbers=[*loop, True])) / PASS_BYTES:.2f}"
+        if call.algorithm:
+            text += f" ({PROGRAM.long(replace(call, numbers=[*loop, False])) / SHARING_BYTES:.2f})"
+        return text
+
+    return {name: cell(loop) for name, loop in LOOPS.items()}
+
+
+@tabulated
+def measure() -> Iterator[Row]:
+    sources = {
+        "DRAM": (PROGRAM, "dram", "1.016 for SHA-256's core; 0.5 for 16 bits at the system's clock"),
+        "flash": (PROGRAM, "spiflash", "4: four lines at half the clock"),
+        "flash, without its quad mode": (replace(PROGRAM, quad_mode=False), "spiflash", "8: two lines"),
+    }
+    yield from (Row("memory-rates", name, partial(rates, *source), "from") for name, source in sources.items())
+    hashes = {
+        "nothing": Call("sharing"),
+        "SHA-256 from DRAM": hashing("sharing", "SHA-256", "dram", SHARING_BYTES),
+        "SHA3-256 from DRAM": hashing("sharing", "SHA3-256", "dram", SHARING_BYTES),
+        "SHA-256 from flash": hashing("sharing", "SHA-256", "spiflash", SHARING_BYTES),
+    }
+    yield from (Row("sharing", name, partial(sharing, call), "the engine hashes") for name, call in hashes.items())

@@ -1,18 +1,17 @@
-/* The CPU's loops beside a hash. Each line is the cycles a byte of the loop and of the hash; see sharing.py. */
-#include <assert.h>
-#include <hashsoc/algorithms.h>
+#include "harness.h"
+
 #include <hashsoc/cpu.h>
 #include <hashsoc/driver.h>
-#include <stdio.h>
-#include <string.h>
 
-#define MESSAGE_BYTES 65536
 #define PASS_WORDS 256
 #define AREA_WORDS 4096 /* four times the cache, so that every line misses */
-#define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
 static uint32_t ram[AREA_WORDS];
-static uint32_t *const dram = (uint32_t *)(HASHSOC_DRAM_ORIGIN + HASHSOC_DRAM_SIZE / 2);
+
+TASK(hash)
+{
+	return TIME(hashsoc_hash(call.algorithm, call.engine, IN(0), call.out));
+}
 
 static __attribute__((noinline)) void load(volatile uint32_t *words)
 {
@@ -28,48 +27,35 @@ static __attribute__((noinline)) void store(volatile uint32_t *words)
 		words[i] = 0;
 }
 
-/* Runs passes for as long as the engine works, but at least over the whole area. */
-static void measure(void (*pass)(volatile uint32_t *), uint32_t *area, const struct hashsoc_job *job)
+/*
+ * The CPU makes passes for as long as the engine hashes or, with no algorithm, over the whole area. The numbers say
+ * whether it stores, whether in DRAM, and whether the figure is the cycles of a pass or of all.
+ */
+static __attribute__((noinline)) int32_t loop_beside(const struct call call)
 {
-	uint32_t passes = 0;
+	void (*const pass)(volatile uint32_t *) = call.numbers[0] ? store : load;
+	uint32_t *const area = call.numbers[1] ? (uint32_t *)(HASHSOC_DRAM_ORIGIN + HASHSOC_DRAM_SIZE / 4 * 3) : ram;
+	struct hashsoc_job job;
+	int32_t passes = 0;
 
 	hashsoc_invalidate_data_cache();
-	if (job)
-		hashsoc_engine_start(job, false);
-
-	const uint32_t start = hashsoc_cycles();
-
-	do
-		pass(area + passes++ * PASS_WORDS % AREA_WORDS);
-	while (job ? HASHSOC_CSR_HASH_STATUS & HASHSOC_STATUS_BUSY : passes < AREA_WORDS / PASS_WORDS);
-
-	const uint32_t cycles = hashsoc_cycles() - start;
-
-	printf("%f %f\n", (double)cycles / (passes * 4 * PASS_WORDS), job ? (double)cycles / MESSAGE_BYTES : 0);
-}
-
-static void measure_beside(const struct hashsoc_algorithm *algorithm, uintptr_t message)
-{
-	void (*const loops[])(volatile uint32_t *) = {load, store, store};
-	uint32_t *const areas[] = {dram, dram, ram};
-	uint8_t right[32], digest[32];
-	struct hashsoc_job job;
-
-	assert(!algorithm || !hashsoc_hash(algorithm, HASHSOC_HW, (void *)message, MESSAGE_BYTES, right));
-	assert(!algorithm || !hashsoc_job_init(&job, algorithm, (void *)message, MESSAGE_BYTES, digest));
-	for (size_t i = 0; i < COUNT(loops); i++) {
-		memset(digest, 0, sizeof(digest));
-		measure(loops[i], areas[i], algorithm ? &job : NULL);
-		hashsoc_invalidate_data_cache();
-		assert(!algorithm || !memcmp(digest, right, sizeof(digest)));
+	if (call.algorithm) {
+		CHECK(hashsoc_job_init(&job, call.algorithm, IN(0), call.out));
+		hashsoc_engine_start(&job, false);
 	}
+
+	const int32_t cycles = TIME(({
+		do
+			pass(area + passes++ * PASS_WORDS % AREA_WORDS);
+		while (call.algorithm ? HASHSOC_CSR_HASH_STATUS & HASHSOC_STATUS_BUSY : passes < AREA_WORDS / PASS_WORDS);
+		0;
+	}));
+
+	hashsoc_invalidate_data_cache();
+	return call.numbers[2] ? cycles / passes : cycles;
 }
 
-int main(void)
+TASK(sharing)
 {
-	measure_beside(NULL, 0);
-	measure_beside(&hashsoc_sha256, HASHSOC_DRAM_ORIGIN);
-	measure_beside(&hashsoc_sha3_256, HASHSOC_DRAM_ORIGIN);
-	measure_beside(&hashsoc_sha256, HASHSOC_SPIFLASH_ORIGIN);
-	return 0;
+	return loop_beside(call);
 }

@@ -1,87 +1,85 @@
-"""The FIPS 202 calls that ML-KEM-768 and ML-DSA-44 make, run on the simulated SoC without the libraries.
+"""The FIPS 202 calls that ML-KEM-768 and ML-DSA-44 make, without the libraries.
 
 The sizes follow from FIPS 203 and 204. A sampler squeezes what is usually enough, and now and then a block more.
 """
 
 import hashlib
-import struct
-from collections.abc import Sequence
-from enum import Enum
+import random
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.harness.program import ENGINES, Call, Program
+from benchmarks.harness.tables import Cells, Row, each_of, speed_up, tabulated
 from hashsoc.firmware import SOURCES
-from hashsoc.gateware.names import algorithms_of
-from hashsoc.soc.baremetal import build_baremetal
-from hashsoc.soc.sim.simulator import Simulator
 
-PROGRAM = Path(__file__).with_name("applications") / "fips202.c"
-
-
-class Kind(Enum):
-    """The program's number for it, and hashlib's name."""
-
-    KEM_SHA3_256 = 0, "sha3_256"
-    KEM_SHA3_512 = 1, "sha3_512"
-    KEM_SHAKE256 = 2, "shake_256"
-    KEM_STREAM128 = 3, "shake_128"
-    DSA_SHAKE256 = 4, "shake_256"
-    DSA_STREAM128 = 5, "shake_128"
-    DSA_STREAM256 = 6, "shake_256"
+# The build for the hardware has no software hash, so it cannot fall back on one.
+HW, SW = (
+    Program(
+        [Path(__file__).with_name("tasks.c")],
+        [f"-I{SOURCES / 'integrations' / 'fips202'}", f"-DHASHSOC_FIPS202_ENGINE=HASHSOC_{engine.upper()}"],
+        software=engine == "sw",
+    )
+    for engine in ENGINES
+)
 
 
-class Call(NamedTuple):
-    kind: Kind
-    absorbed: Sequence[int]
-    squeezed: Sequence[int]
+class Use(NamedTuple):
+    task: str
+    absorbed: tuple[int, ...]
+    squeezed: tuple[int, ...]
+
+    @property
+    def function(self) -> str:
+        return self.task.split("_", 2)[2].replace("shake", "shake_")
 
     @property
     def permutations(self) -> int:
-        rate = hashlib.new(self.kind.value[1]).block_size
+        rate = hashlib.new(self.function).block_size
         return sum(self.absorbed) // rate + -(-sum(self.squeezed) // rate)
 
-    def output(self, number: int) -> bytes:
-        """The program's input counts up, from the number of the call."""
-        message = bytes(place % 256 for place in (number, *range(1, sum(self.absorbed))))
-        hashed = hashlib.new(self.kind.value[1], message)
-        return hashed.digest(sum(self.squeezed)) if "shake" in hashed.name else hashed.digest()  # type: ignore[call-arg]
+    @property
+    def call(self) -> Call:
+        parts = [random.Random(size).randbytes(size) for size in self.absorbed]
+        size = [sum(self.squeezed)] if "shake" in self.function else []
+        return Call(self.task, "", parts, self.squeezed, hashlib.new(self.function, b"".join(parts)).digest(*size))
 
 
-_KEM_MATRIX = [Call(Kind.KEM_STREAM128, [34], [504])] * 8 + [Call(Kind.KEM_STREAM128, [34], [504, 168])]
-_KEM_NOISE, _KEM_KEY_HASH = Call(Kind.KEM_SHAKE256, [33], [128]), Call(Kind.KEM_SHA3_256, [1184], [32])
-_KEM_ENCRYPTION = [_KEM_KEY_HASH, Call(Kind.KEM_SHA3_512, [64], [64]), *_KEM_MATRIX, *[_KEM_NOISE] * 7]
+KEM_MATRIX = [Use("stream_mlk_shake128", (34,), (504,))] * 8 + [Use("stream_mlk_shake128", (34,), (504, 168))]
+KEM_NOISE, KEM_KEY_HASH = Use("whole_mlk_shake256", (33,), (128,)), Use("whole_mlk_sha3_256", (1184,), (32,))
+KEM_ENCRYPTION = [KEM_KEY_HASH, Use("whole_mlk_sha3_512", (64,), (64,)), *KEM_MATRIX, *[KEM_NOISE] * 7]
 # A key pair, an encapsulation and a decapsulation.
 ML_KEM_768 = [
-    *(Call(Kind.KEM_SHA3_512, [33], [64]), *_KEM_MATRIX, *[_KEM_NOISE] * 6, _KEM_KEY_HASH),
-    *_KEM_ENCRYPTION,
-    *(*_KEM_ENCRYPTION, Call(Kind.KEM_SHAKE256, [1120], [32])),
+    *(Use("whole_mlk_sha3_512", (33,), (64,)), *KEM_MATRIX, *[KEM_NOISE] * 6, KEM_KEY_HASH),
+    *KEM_ENCRYPTION,
+    *(*KEM_ENCRYPTION, Use("whole_mlk_shake256", (1120,), (32,))),
 ]
 
-_DSA_MATRIX = [Call(Kind.DSA_STREAM128, [34], [840])] * 16
-_DSA_SECRETS = [Call(Kind.DSA_STREAM256, [66], [136]), Call(Kind.DSA_STREAM256, [66], [136, 136])] * 4
-_DSA_KEY_HASH, _DSA_MU = Call(Kind.DSA_SHAKE256, [1312], [64]), Call(Kind.DSA_STREAM256, [64, 2, 32], [64])
-_DSA_CHALLENGE = [Call(Kind.DSA_STREAM256, [64, 768], [32]), Call(Kind.DSA_STREAM256, [32], [136])]
-_DSA_ATTEMPT = [*[Call(Kind.DSA_STREAM256, [66], [680])] * 4, *_DSA_CHALLENGE]
+stream = partial(Use, "stream_mld_shake256")
+DSA_MATRIX = [Use("stream_mld_shake128", (34,), (840,))] * 16
+DSA_SECRETS = [stream((66,), (136,)), stream((66,), (136, 136))] * 4
+DSA_KEY_HASH, DSA_MU = Use("whole_mld_shake256", (1312,), (64,)), stream((64, 2, 32), (64,))
+DSA_CHALLENGE = [stream((64, 768), (32,)), stream((32,), (136,))]
+DSA_ATTEMPT = [*[stream((66,), (680,))] * 4, *DSA_CHALLENGE]
 # A key pair, a signature of 32 bytes at the fourth attempt, and its verification.
 ML_DSA_44 = [
-    *(Call(Kind.DSA_SHAKE256, [34], [128]), *_DSA_MATRIX, *_DSA_SECRETS, _DSA_KEY_HASH),
-    *(_DSA_MU, Call(Kind.DSA_STREAM256, [32, 32, 64], [64]), *_DSA_MATRIX, *_DSA_ATTEMPT * 4),
-    *(_DSA_KEY_HASH, _DSA_MU, *_DSA_MATRIX, *_DSA_CHALLENGE),
+    *(Use("whole_mld_shake256", (34,), (128,)), *DSA_MATRIX, *DSA_SECRETS, DSA_KEY_HASH),
+    *(DSA_MU, stream((32, 32, 64), (64,)), *DSA_MATRIX, *DSA_ATTEMPT * 4),
+    *(DSA_KEY_HASH, DSA_MU, *DSA_MATRIX, *DSA_CHALLENGE),
 ]
 
 
-def run(simulator: Simulator, calls: Sequence[Call], engine: str) -> int:
-    """The cycles in all. The build for the hardware has no software hash, so it cannot fall back on one."""
-    flags = [f"-I{SOURCES / 'integrations' / 'fips202'}", f"-DHASHSOC_FIPS202_ENGINE=HASHSOC_{engine.upper()}"]
-    software = algorithms_of(simulator.soc.cores) if engine == "sw" else ()
-    total = 0
-    with simulator.run(build_baremetal(simulator.soc, software, [PROGRAM], flags)) as process:
-        assert process.stdin and process.stdout
-        for number, call in enumerate(calls):
-            sizes = (*call.absorbed, 0, 0, 0)[:4] + (*call.squeezed, 0, 0)[:3]
-            process.stdin.write(struct.pack("<8I", call.kind.value[0], *sizes))
-            cycles, output = process.stdout.readline().decode().split()
-            if output != call.output(number).hex():
-                raise ValueError(f"{call} differs from hashlib on the {engine} engine")
-            total += int(cycles)
-    return total
+def per_permutation(uses: list[Use]) -> Cells:
+    counts, permutations = Counter(uses).items(), sum(use.permutations for use in uses)
+    hw = sum(count * HW.short(use.call).median for use, count in counts)
+    sw = sum(count * SW.long(use.call, runs=2) for use, count in counts)
+    cold = sum(count * HW.long(use.call) for use, count in counts)
+    return speed_up(hw, sw, permutations) | {"hw, with cold caches": each_of(cold, permutations)}
+
+
+@tabulated
+def measure() -> Iterator[Row]:
+    for name, uses in {"ML-KEM-768": ML_KEM_768, "ML-DSA-44": ML_DSA_44}.items():
+        yield Row("post-quantum", f"{name}'s FIPS 202 calls (cycles per permutation)", partial(per_permutation, uses))

@@ -1,4 +1,4 @@
-"""Where the cycles of a short call go, read from the simulation's waveform: python benchmarks/short_call.py
+"""Where the cycles of a short call go, read from the simulation's waveform: python -m benchmarks.short_call
 
 It writes results/short-call.json. `profile` serves any program that reads `hashsoc_cycles()` around what matters.
 """
@@ -68,4 +68,4 @@ def short_call(engine: str, depth: int) -> Counter[str]:
 if __name__ == "__main__":
     document = json.dumps({"format_version": 1, "hw": short_call("hw", 1), "sw": short_call("sw", 0)}, indent=1)
     print(document)
-    replace_file(HERE.parent / "results" / "short-call.json", document + "\n")
+    replace_file(HERE.parents[1] / "results" / "short-call.json", document + "\n")

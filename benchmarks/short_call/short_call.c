@@ -1,4 +1,4 @@
-/* One call, twice, between readings of the cycle counter. short_call.py defines ENGINE. */
+/* One call, twice, between readings of the cycle counter. __main__.py defines ENGINE. */
 #include <hashsoc/algorithms.h>
 #include <hashsoc/cycles.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 """The rate of the default SoC's simulation, beside that of another checkout.
 
-    python benchmarks/simulation.py OTHER_CHECKOUT
+    python -m benchmarks.simulation OTHER_CHECKOUT
 
 In software, all simulations run one image, and must count the same cycles. The engines may differ, so in hardware each
 runs its own build of the program. They take turns, and the time is the CPU's, so that a busy machine slows all alike.
@@ -88,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("other", type=Path, help="the checkout to compare with, as `git worktree add` makes one")
     parser.add_argument("--rounds", type=int, default=7, help="a figure is the median of so many")
-    arguments, here = parser.parse_args(), Path(__file__).parents[1]
+    arguments, here = parser.parse_args(), Path(__file__).parents[2]
     with TemporaryDirectory() as folder:
         other = Simulation(arguments.other, Path(folder, "other"))
         simulations = {

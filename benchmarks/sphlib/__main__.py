@@ -1,4 +1,4 @@
-"""Our software hashes beside sphlib's, on the simulated CPU: python benchmarks/sphlib.py FOLDER [FAMILY...]
+"""Our software hashes beside sphlib's, on the simulated CPU: python -m benchmarks.sphlib FOLDER [FAMILY...]
 
 FOLDER holds sphlib's sources, as `sha3/` does in the source archive of PyPI's x16r-hash. Without FAMILY, such as
 `keccak`, it races them all. Each family's figures replace those in results/sphlib.json.
@@ -17,7 +17,7 @@ from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.sim.simulator import Simulator
 from hashsoc.soc.tools.files import replace_file
 
-RESULTS = Path(__file__).parents[1] / "results" / "sphlib.json"
+RESULTS = Path(__file__).parents[2] / "results" / "sphlib.json"
 MESSAGE_BYTES = 2048
 BUILDS = [f"{level} -DSPH_SMALL_FOOTPRINT={small}" for level, small in product(("-O2", "-Os"), (0, 1))]
 FLAGS = ("-w", "-DSPH_LITTLE_ENDIAN=1", "-fno-strict-aliasing")  # its BMW breaks the aliasing rules

@@ -1,59 +1,44 @@
-"""What Zephyr adds to a call, and the size of its shell: python benchmarks/zephyr_calls.py
-
-It needs a Zephyr workspace, and writes results/zephyr.json.
-"""
+"""What Zephyr adds to the everyday calls, and the size of its shell."""
 
 import hashlib
-import json
-import sys
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from elftools.elf.elffile import ELFFile
-
-from hashsoc.gateware.catalog import DEFAULT_CORES
+from benchmarks.everyday import TASKS, chain, of_message
+from benchmarks.harness.program import Call, Program
+from benchmarks.harness.tables import Cells, Row, tabulated
 from hashsoc.gateware.names import algorithms_of
-from hashsoc.soc.firmware import build_firmware
-from hashsoc.soc.sim.simulator import Simulator
-from hashsoc.soc.tools.files import replace_file
+from hashsoc.soc.image import footprint
+from hashsoc.soc.zephyr import build_zephyr
 
-HERE = Path(__file__).parent
-SOFTWARE = algorithms_of(DEFAULT_CORES)
-
-
-def right_result() -> str:
-    """The program squeezes a value, then runs four chains of 15 steps from it."""
-    value = hashlib.shake_128(bytes(34)).digest(32)
-    for step in 4 * list(range(15)):
-        value = hashlib.sha256(bytes(22) + bytes([step]) + value).digest()
-    return f"0 {value.hex()}"
+BARE_METAL, ZEPHYR = Program(TASKS), Program([*TASKS, Path(__file__).with_name("tasks.c")], os="zephyr")
+CALLS = {
+    "SHA-256 of 55 bytes, in one call": of_message("hash", "sha256", 55),
+    "The same by init, update and final": of_message("in_parts", "sha256", 55),
+    "SHA-256 of 1 KiB in 64-byte updates": of_message("updates", "sha256", 1024, 64),
+    "A further 168 bytes of SHAKE128": of_message("further_squeeze", "shake128", 34, output_bytes=336),
+    "A SHA-256 hash chain of 15 steps": chain("sha256", 23, 32, 15),
+}
 
 
-def figures(simulator: Simulator, os: str) -> dict[str, int]:
-    found: dict[str, int] = {}
-    with simulator.run(build_firmware(simulator.soc, os, SOFTWARE, HERE / "zephyr_calls")) as process:
-        assert process.stdout
-        for name, _, figure in (line.decode().strip().rpartition(": ") for line in process.stdout):
-            if name == "result":
-                return found if figure == right_result() else sys.exit(f"on {os}, the result differs from hashlib's")
-            if name:
-                found[name] = int(figure)
-    sys.exit(f"on {os}, the program ended early")
+def compare(call: Call) -> Cells:
+    bare, (median, worst) = BARE_METAL.short(call).median, ZEPHYR.short(call)
+    return {"bare metal": bare, "Zephyr": median, "at worst": worst, "more by": median - bare}
 
 
-def shell_bytes(simulator: Simulator) -> int:
-    ram = simulator.soc.regions["main_ram"]
-    with build_firmware(simulator.soc, "zephyr", SOFTWARE).open("rb") as file:
-        return max(each["p_vaddr"] + each["p_memsz"] for each in ELFFile(file).iter_segments("PT_LOAD")) - ram.origin
+def share() -> Cells:
+    call = Call("share", "sha256", [bytes(65536)], output=hashlib.sha256(bytes(65536)).digest())
+    return {"value": f"{ZEPHYR.long(call) / 10:.1f} %"}
 
 
-if __name__ == "__main__":
-    simulator = Simulator(DEFAULT_CORES)
-    baremetal, zephyr = (figures(simulator, os) for os in ("baremetal", "zephyr"))
-    document = {
-        "calls": [{"call": name, "baremetal": cycles, "zephyr": zephyr[name]} for name, cycles in baremetal.items()],
-        "cpu_share": zephyr["per mille"] / 1000,
-        "shell_bytes": shell_bytes(simulator),
-    }
-    text = json.dumps(document, indent=1)
-    replace_file(HERE.parent / "results" / "zephyr.json", text + "\n")
-    print(text)
+def shell_size() -> Cells:
+    soc = ZEPHYR.simulator.soc
+    return {"value": f"{footprint(build_zephyr(soc, algorithms_of(soc.cores)), soc.regions['main_ram']):,} bytes"}
+
+
+@tabulated
+def measure() -> Iterator[Row]:
+    yield from (Row("zephyr-calls", name, partial(compare, call)) for name, call in CALLS.items())
+    yield Row("zephyr", "another thread's share of the CPU during SHA-256 of 64 KiB", share, "figure")
+    yield Row("zephyr", "the shell in RAM, with stacks and buffers", shell_size, "figure")

@@ -1,0 +1,52 @@
+"""Mbed TLS's calls, with the engine beneath them and with our software."""
+
+import hashlib
+import hmac
+import random
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from benchmarks.harness.program import Call, Program
+from benchmarks.harness.tables import Cells, Row, speed_up, tabulated
+from support.mbedtls_source import mbedtls
+
+HERE = Path(__file__).parent
+PSA = ("", "_client", "_driver_wrappers_no_static", "_hash", "_mac", "_slot_management")
+MODULES = ("constant_time", "md", "pkcs5", "platform_util", "sha256", *(f"psa_crypto{part}" for part in PSA))
+DATA = random.Random(0).randbytes(16384)
+KEY = DATA[-32:]
+
+
+@cache
+def program(engine: str) -> Program:
+    files, flags = mbedtls(MODULES, HERE / "configuration.h")
+    flags.append(f"-DHASHSOC_MBEDTLS_ENGINE=HASHSOC_{engine}")
+    return Program([HERE / "tasks.c", *files], flags, software=engine == "SW")
+
+
+def hashed(task: str, size: int) -> Call:
+    return Call(task, inputs=[DATA[:size]], output=hashlib.sha256(DATA[:size]).digest())
+
+
+def authenticated(task: str, size: int) -> Call:
+    return Call(task, inputs=[KEY, DATA[:size]], output=hmac.digest(KEY, DATA[:size], "sha256"))
+
+
+def compare(call: Call) -> Cells:
+    hw = program("HW").short(call)
+    return {"hw cycles": None, "at worst": hw.worst} | speed_up(hw.median, program("SW").long(call, runs=2))
+
+
+@tabulated
+def measure() -> Iterator[Row]:
+    derived = hashlib.pbkdf2_hmac("sha256", KEY, DATA[:16], 10)
+    calls = {
+        "`psa_hash_compute`, SHA-256 of 64 bytes": hashed("psa_hash", 64),
+        "`psa_hash_compute`, SHA-256 of 4 KiB": hashed("psa_hash", 4096),
+        "`psa_mac_compute`, HMAC-SHA-256 of 32 bytes": authenticated("psa_mac", 32),
+        "`mbedtls_md`, SHA-256 of 16 KiB in 1 KiB updates": hashed("md_in_parts", 16384),
+        "`mbedtls_md_hmac`, SHA-256 of 1 KiB": authenticated("md_hmac", 1024),
+        "PBKDF2-HMAC-SHA-256, 10 iterations": Call("pbkdf2", "", [KEY, DATA[:16]], [10], derived),
+    }
+    return (Row("mbedtls", name, partial(compare, call)) for name, call in calls.items())
