@@ -12,7 +12,18 @@ from hashsoc.results import PUBLISHED
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.files import replace_file
 
-NAMES = ("everyday", "batches", "signatures", "post_quantum", "mbedtls", "memories", "zephyr", "serial_line", "speed")
+NAMES = (
+    "everyday",
+    "batches",
+    "signatures",
+    "post_quantum",
+    "mbedtls",
+    "memories",
+    "stock_soc",
+    "zephyr",
+    "serial_line",
+    "speed",
+)
 
 
 @click.command()

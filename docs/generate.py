@@ -90,7 +90,10 @@ def benchmark_tables() -> Iterator[tuple[str, Table]]:
             lines = [list(map(row.get, headings)) for row in rows]
             yield name, Table(headings, lines)
             if name in HEADLINES:
-                yield f"{name}-headline", Table(headings, [line for line in lines if re.search(HEADLINES[name], line[0])])
+                yield (
+                    f"{name}-headline",
+                    Table(headings, [line for line in lines if re.search(HEADLINES[name], line[0])]),
+                )
     profile, sphlib = stored("short-call"), stored("sphlib")
     for engine in ("hw", "sw"):
         parts = [(f"`{name}`", cycles) for name, cycles in profile[engine].items()]

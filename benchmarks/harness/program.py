@@ -30,6 +30,7 @@ CACHE_BYTES, PLACEMENTS = 4096, 16
 STEP = CACHE_BYTES // PLACEMENTS
 STACK_BYTES = 24 * 1024  # at the end of RAM. The list of placements lies at its foot, and their data below that.
 PLACEMENT = struct.Struct("<20I")
+AT_BOOT = (b"*** Booting", b"warning: the flash's quad mode is off")
 
 
 class Failure(Exception):
@@ -143,7 +144,7 @@ class Program:
         contents, figures = Contents(self._lay_out(call, count, runs), self.quad_mode), []
         with self.simulator.run(self.firmware, errors=subprocess.STDOUT, contents=contents) as process:
             assert process.stdout
-            lines = (line.decode().strip() for line in process.stdout if not line.startswith(b"*** Booting"))
+            lines = (line.decode().strip() for line in process.stdout if not line.startswith(AT_BOOT))
             while len(figures) < count:
                 if not (found := re.fullmatch(r"figure: (-?\d+)", said := next(lines, "the program ended early"))):
                     raise Failure(f"{call.task} of {call.algorithm or 'its input'} in {call.engine}: {said}")

@@ -1,8 +1,6 @@
 """The engine in a stock LiteX SoC, where it has only the bus."""
 
 import hashlib
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -20,11 +18,10 @@ from hashsoc.soc.generate import generated_files
 from hashsoc.soc.image import load_image
 from hashsoc.soc.system import add_hash_engine
 from hashsoc.soc.tools import BuildError
-from hashsoc.soc.tools.verilator import verilate
 from hashsoc.soc.zephyr import write_board_files
 from support.soak import soak_program
-from support.stock_soc import build_with_bios, serial_boot, stock_soc
-from support.uart_session import PROMPT, SIM_MAIN, uart_session
+from support.stock_soc import build_with_bios, started_by_the_bios, stock_soc
+from support.uart_session import PROMPT
 
 
 @pytest.mark.parametrize("bus", ["wishbone", "axi-lite"])
@@ -97,18 +94,6 @@ def test_a_stock_soc_has_zephyrs_clock_and_a_flash_that_is_not_writable(tmp_path
     assert '"uptime_latch", "uptime_cycles"' in (tmp_path / "dts" / "hashsoc.dtsi").read_text()
 
 
-@contextmanager
-def started_by_the_bios(design, firmware, folder):
-    soc = Description.load(design / "description.json")
-    program = verilate(sorted(design.glob("*.v")), "stock", SIM_MAIN)
-    dram = soc.regions["main_ram"]
-    for contents in design.glob("*.init"):
-        shutil.copy(contents, folder)
-    with uart_session(program, folder, soc.clock_hz) as session:
-        assert b"Memtest OK" in serial_boot(session, load_image(firmware, dram), dram.origin)
-        yield session
-
-
 @pytest.fixture(scope="module")
 def booted(tmp_path_factory):
     design = build_with_bios()
@@ -150,7 +135,5 @@ class TestAfterSerialBoot:
 
     @pytest.mark.parametrize("algorithm", ["sha256", "sha3-256"])
     def test_benchmark_verifies(self, booted, algorithm):
-        """With `-s`, this prints the figures in docs/integration.md."""
         lines = booted[0].command(f"hash bench {algorithm} 64 4096 16384")
-        print("", *lines, sep="\n")
         assert [line.split()[-1] for line in lines[1:]] == ["ok"] * 3

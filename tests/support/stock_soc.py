@@ -2,7 +2,9 @@
 
 import logging
 import os
+import shutil
 import sysconfig
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -17,12 +19,15 @@ from litex.soc.integration.soc_core import SoCCore
 from litex.tools import litex_term
 
 from hashsoc.gateware.catalog import DEFAULT_CORES
-from hashsoc.soc.description import describe
+from hashsoc.soc.description import Description, describe
+from hashsoc.soc.image import load_image
 from hashsoc.soc.sim.design import CLOCK_HZ, IO, SwitchedPhy
 from hashsoc.soc.system import add_hash_engine
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.design_inputs import design_inputs
+from hashsoc.soc.tools.verilator import verilate
 from hashsoc.soc.tools.verilog import reproducible, write_verilog
+from support.uart_session import SIM_MAIN, uart_session
 
 
 class Platform(GenericPlatform):
@@ -87,3 +92,15 @@ def serial_boot(session, image, address):
         send_frame(litex_term.sfl_cmd_load, (address + start).to_bytes(4, "big") + image[start : start + step])
     send_frame(litex_term.sfl_cmd_jump, address.to_bytes(4, "big"))
     return greeting
+
+
+@contextmanager
+def started_by_the_bios(design, firmware, folder):
+    soc = Description.load(design / "description.json")
+    program = verilate(sorted(design.glob("*.v")), "stock", SIM_MAIN)
+    dram = soc.regions["main_ram"]
+    for contents in design.glob("*.init"):
+        shutil.copy(contents, folder)
+    with uart_session(program, folder, soc.clock_hz) as session:
+        assert b"Memtest OK" in serial_boot(session, load_image(firmware, dram), dram.origin)
+        yield session

@@ -15,17 +15,17 @@ PATIENCE_SECONDS = 900
 
 class Session:
     def __init__(self, process):
-        self._process, self._unread = process, b""
+        self.process, self._unread = process, b""
 
     def send(self, data):
-        self._process.stdin.write(data)
+        self.process.stdin.write(data)
 
     def until(self, *endings):
         """What arrives up to the first of these endings, and that ending."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (ends := [self._unread.index(each) + len(each) for each in endings if each in self._unread]):
-            ready = select.select([self._process.stdout], [], [], max(0, deadline - time.monotonic()))[0]
-            more = os.read(self._process.stdout.fileno(), 1 << 16) if ready else b""
+            ready = select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))[0]
+            more = os.read(self.process.stdout.fileno(), 1 << 16) if ready else b""
             assert more, f"no {endings} after {self._unread}"
             self._unread += more
         text, self._unread = self._unread[: min(ends)], self._unread[min(ends) :]
