@@ -1,15 +1,10 @@
-/*
- * Makes each kind of call with one secret and then with another, and compares the stack, the context and the key afterwards. Whatever
- * differs comes from the secret, be it a copy, a pad, a schedule, a state or a spilled register. The other side is
- * test_residue.py.
- */
+/* Searches for what each kind of call in software leaves of its secret. The other side is test_residue.py. */
 #include <hashsoc/hashsoc.h>
 #include <stdio.h>
 
 #include "software.h"
 
 #define STACK_WORDS 1280
-#define PAINT 0xdeadbeefu
 
 /* All that the caller owns. It wipes only what the API leaves to it. */
 static struct {
@@ -125,62 +120,9 @@ static int kmac(void)
 	return hashsoc_kmac(&algorithm, HASHSOC_SW, secret + 1, 32, NULL, 0, secret, ALMOST_A_BLOCK, output + 1, 32);
 }
 
-struct findings {
-	unsigned differing_words, stack_bytes;
-};
+#include "residue.h"
 
-static uint32_t stack_copy[STACK_WORDS], own_copy[sizeof(own) / 4];
-
-/* Apart from the search, so that no register holds the seed when a callee saves it. */
-static __attribute__((noinline)) void make_a_secret(void)
-{
-	static uint32_t seed = 1;
-
-	for (size_t i = 0; i < sizeof(own.secret) / 4; i++)
-		((hashsoc_word *)secret)[i] = seed = seed * 1664525 + 1013904223;
-}
-
-/* Calls nothing between the call and the search, since that would overwrite the stack. */
-static __attribute__((noinline)) int search(int (*call)(void), struct findings *found)
-{
-	volatile uint32_t *top, *const owned = (volatile uint32_t *)&own;
-
-	__asm__("mv %0, sp" : "=r"(top));
-	make_a_secret();
-	for (volatile uint32_t *word = top - STACK_WORDS; word != top; word++)
-		*word = PAINT;
-
-	const int error = call();
-	unsigned differing = 0;
-	int used = STACK_WORDS;
-
-	while (top[-used] == PAINT)
-		used--;
-	for (int i = 0; i < used; i++) {
-		differing += top[-1 - i] != stack_copy[i];
-		stack_copy[i] = top[-1 - i];
-	}
-	for (size_t i = 0; i < offsetof(typeof(own), secret) / 4; i++) {
-		differing += owned[i] != own_copy[i];
-		own_copy[i] = owned[i];
-	}
-	*found = (struct findings){differing, 4 * (unsigned)used};
-	return error;
-}
-
-static void try(const char *name, int (*call)(void))
-{
-	static volatile int runs; /* in no register, for the same reason */
-	struct findings found;
-
-	for (runs = 2; runs; runs--) {
-		if (search(call, &found))
-			return;
-	}
-	printf("%s %s %u %u\n", algorithm.name, name, found.differing_words, found.stack_bytes);
-}
-
-#define TRY(call) try(#call, call)
+#define TRY(call) try(algorithm.name, #call, call)
 
 int main(void)
 {
@@ -194,7 +136,7 @@ int main(void)
 
 		/* With next to no wiping, the search must find something. */
 		software.stack_bytes = 0;
-		try("unwiped", hash);
+		try(algorithm.name, "unwiped", hash);
 
 		/* What is wiped for the sake of interrupts must not be needed without them. */
 		software.stack_bytes = (*each)->software->stack_bytes - HASHSOC_INTERRUPT_BYTES;
