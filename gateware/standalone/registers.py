@@ -43,6 +43,9 @@ class HashWishbone(Logic):
 
     A write after END begins a new message, and drops what is left of the digest. Extendable output ends only so, and
     ignores `length`. A wrong access sets the error bit, changes nothing else, and reads as 0.
+
+    A wider bus may reach a register's neighbour too. So a write-only register reads as 0, and a write of no byte does
+    nothing. Neither is wrong.
     """
 
     def __init__(self, algorithm: Algorithm, core: Core, length: int) -> None:
@@ -50,7 +53,7 @@ class HashWishbone(Logic):
 
         # # #
 
-        self.hash = ResetInserter()(HashStream(algorithm, core, None if algorithm.extendable else length))
+        self.hash = ResetInserter()(HashStream(algorithm, core, None if algorithm.extendable else length, packed=True))
         message, digest = self.hash.sink, self.hash.source
         error = Signal()
         upper = Signal()  # the turn of a 64-bit word's upper half, in the message and then in the digest
@@ -60,16 +63,17 @@ class HashWishbone(Logic):
         at = {register: bus.adr == register // 4 for register in Register} | {Register.END: bus.adr[-1]}
         ends = at[Register.END]
         given = self.select(bus.adr, {Register.END // 4 + n: 2**n - 1 for n in range(4)} | {0: 0xF}, 4, "given")
-        writes = self.wire(requested & bus.we & (at[Register.DATA] | ends) & (bus.sel & given == given))
+        stores = self.wire(requested & bus.we & (bus.sel != 0))
+        writes = self.wire(stores & (at[Register.DATA] | ends) & (bus.sel & given == given))
         reads = self.wire(requested & ~bus.we & at[Register.DIGEST])
-        clears = self.wire(requested & bus.we & at[Register.CLEAR])
+        clears = self.wire(stores & at[Register.CLEAR])
         asks_status = self.wire(requested & ~bus.we & at[Register.STATUS])
         ready, done, wrong = Signal(), Signal(), Signal()
         self.comb += [
             message.data.eq(Cat(Mux(upper, lower, bus.dat_w), bus.dat_w)),
             message.keep.eq(Mux(upper, 0xF | given << 4, given)),
             message.last.eq(ends),
-            If(requested & ~(writes | reads | clears | asks_status), wrong.eq(1)),
+            If(stores & ~(writes | clears), wrong.eq(1)),
         ]
 
         self.fsm = fsm = FSM()
@@ -102,7 +106,7 @@ class HashWishbone(Logic):
         fsm.act("RESTART", self.hash.reset.eq(1), NextValue(upper, 0), NextState("MESSAGE"))
 
         self.sync += [
-            bus.ack.eq(done | wrong | clears | asks_status),
+            bus.ack.eq(done | wrong | (requested & ~(writes | reads))),
             error.eq((error | wrong) & ~clears),
             bus.dat_r.eq(0),
             If(asks_status, bus.dat_r.eq(Cat(ready, error))),

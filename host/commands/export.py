@@ -99,6 +99,7 @@ def _write(files: dict[Path, str], named: Path | None) -> None:
     type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
     help="The Verilog file, or `-`. Default: MODULE.v.",
 )
+@click.option("--packed", is_flag=True, default=None, help="A smaller stream input: only the last beat may be partial.")
 @click.option("--testbench", is_flag=True, default=None, help="Write a self-checking testbench beside it.")
 @click.option("--fusesoc", is_flag=True, default=None, help="Write a FuseSoC core file beside it.")
 @click.option("--raw", is_flag=True, default=None, help="The bare core, `hash_core`, which takes padded messages.")
@@ -112,6 +113,7 @@ def command(
     name: str | None,
     length: int | None,
     output: Path | None,
+    packed: bool | None,
     testbench: bool | None,
     fusesoc: bool | None,
     raw: bool | None,
@@ -123,7 +125,9 @@ def command(
 
     A block on a bus gets a C header beside it. With --raw, ALGORITHM may also be a core's name.
     """
-    refuse_together("raw", raw, interface=interface, length=length, testbench=testbench, fusesoc=fusesoc)
+    refuse_together("raw", raw, interface=interface, length=length, packed=packed, testbench=testbench, fusesoc=fusesoc)
+    if interface not in (None, "axis"):
+        options.refuse("needs --interface axis", {"packed": packed})
     if not raw:
         only_for_raw = {"state-port": state_port, "input-bits": input_bits is not None, "xilinx-luts": xilinx_luts}
         options.refuse("needs --raw", only_for_raw)
@@ -145,7 +149,7 @@ def command(
         bits = 64 if input_bits is None else input_bits
         _write({path: files.raw_verilog(core, name, state_port, bits, xilinx_luts)}, output)
         return
-    block = Block(name, algorithm, core, interface or "axis", length or 0)
+    block = Block(name, algorithm, core, interface or "axis", length or 0, bool(packed))
     texts = {path: files.block_verilog(block)}
     header = bench = None
     if block.interface != "axis" and _is_stream(path):

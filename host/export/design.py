@@ -9,6 +9,7 @@ from migen import ClockDomain, Module, Signal
 from hashsoc.evaluation.core_design import build_core, core_ports
 from hashsoc.gateware.bits import Value
 from hashsoc.gateware.catalog import Algorithm, Core
+from hashsoc.gateware.standalone.intake import PackedBeats
 from hashsoc.gateware.standalone.registers import HashAXILite, HashWishbone
 from hashsoc.gateware.standalone.stream import HashStream
 from hashsoc.soc.tools.verilog import convert_module
@@ -35,15 +36,20 @@ class Block:
     core: Core
     interface: str
     length: int  # of the digest, in bytes
+    packed: bool = False  # for a stream: the smaller input, which takes only packed beats
 
 
 def _stream_ports(block: Any) -> Iterator[Port]:
     sink, source = block.sink, block.source
     yield Port("s_axis_tdata", "in", sink.data, "The message, with no padding.")
-    yield Port("s_axis_tkeep", "in", sink.keep, "With tlast: the low 0 to 8 bytes that count. Else all do.")
+    packed = isinstance(block.intake, PackedBeats)
+    kept = "All bytes, or with tlast the low 0 to 8." if packed else "The bytes that count: any, or none."
+    yield Port("s_axis_tkeep", "in", sink.keep, kept)
     yield Port("s_axis_tlast", "in", sink.last, "The message's last beat.")
     yield Port("s_axis_tvalid", "in", sink.valid, "A beat is offered.")
     yield Port("s_axis_tready", "out", sink.ready, "It is taken.")
+    if packed:
+        yield Port("s_axis_error", "out", block.intake.error, "A beat had another tkeep. Input is dropped until rst.")
     yield Port("m_axis_tdata", "out", source.data, "The digest. It is 0 where it is not kept, or not valid.")
     yield Port("m_axis_tkeep", "out", source.keep, "The low bytes that count: all, but in the last beat.")
     yield Port("m_axis_tlast", "out", source.last, "The digest's last beat.")
@@ -122,7 +128,7 @@ def _design(inner: Module, ports: list[Port], name: str) -> Design:
 
 def block_design(block: Block) -> Design:
     kind, ports_of = BLOCKS[block.interface]
-    module = kind(block.algorithm, block.core, block.length)
+    module = kind(block.algorithm, block.core, block.length, **{"packed": True} if block.packed else {})
     return _design(module, list(ports_of(module)), block.name)
 
 

@@ -58,6 +58,6 @@ int main()
 		show(block_end(&context, digest), digest);
 	}
 	block_begin(&context, 0x1000);
-	BLOCK_READ(0x1000, BLOCK_DATA);
+	BLOCK_READ(0x1000, BLOCK_DIGEST);
 	return block_end(&context, digest) == -1 ? 0 : 1;
 }

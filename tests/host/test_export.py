@@ -74,6 +74,7 @@ def test_the_file_starts_with_what_a_reader_needs():
         "shake256 --length 301",
         "blake2s --length 17 --interface wishbone",
         "hamsi-256",
+        "sha512 --packed",
         "ascon-xof128 --length 20",
     ],
 )
@@ -175,6 +176,7 @@ def test_only_a_named_file_or_an_export_is_replaced():
         ("shake128 --length 0", "1 to"),
         ("sha256 --name a-b", "no name for a module"),
         ("sha256 --name module", "no name for a module"),
+        ("sha256 --packed --interface wishbone", "--packed needs --interface axis"),
         ("sha256 --state-port", "needs --raw"),
         ("jh-256 --xilinx-luts", "--xilinx-luts needs --raw"),
         ("sha256 --raw --testbench", "cannot be used with --raw"),

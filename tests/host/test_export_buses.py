@@ -16,7 +16,7 @@ from support.answers import in_hashlib, pattern, reference
 USUAL = ("sha256", "sha3-256", "shake128", "blake2s")
 
 
-def simulate(folder, algorithm, interface, test, sizes):
+def simulate(folder, algorithm, interface, test, sizes, *options):
     messages = list(map(pattern, sizes))
     if in_hashlib(algorithm):
         digests = [reference(algorithm, message) for message in messages]
@@ -25,7 +25,7 @@ def simulate(folder, algorithm, interface, test, sizes):
     cases, verilog = folder / "cases.json", folder / "block.v"
     cases.write_text(json.dumps([(m.hex(), d.hex()) for m, d in zip(messages, digests, strict=True)]))
     arguments = ["export", algorithm.name, "--interface", interface, "--name", "block", "--output", str(verilog)]
-    hashsoc.main(arguments, standalone_mode=False)
+    hashsoc.main([*arguments, *options], standalone_mode=False)
     runner = get_runner(os.environ.get("SIM", "icarus"))
     runner.build(sources=[verilog], hdl_toplevel="block", build_dir=folder)
     environment = {"CASES": str(cases), "COCOTB_REWRITE_ASSERTION_FILES": ""}  # else it takes a second to load pytest
@@ -44,6 +44,17 @@ def simulate(folder, algorithm, interface, test, sizes):
 def test_every_length_up_to_three_blocks(tmp_path, algorithm, interface):
     sizes = range(3 * max(algorithm.block_bytes, 8) + 1)
     simulate(tmp_path, algorithm, interface, interface.replace("-", "_"), sizes)
+
+
+@pytest.mark.parametrize("name", ["sha256", "blake2s"])
+def test_the_message_is_the_kept_bytes_in_whichever_beats_they_come(tmp_path, name):
+    simulate(tmp_path, find_algorithm(name), "axis", "axis_with_null_bytes", [*range(26), 55, 56, 63, 64, 65, 128, 900])
+
+
+@pytest.mark.parametrize("name", ["sha256", "blake2s"])
+@pytest.mark.parametrize("test", ["axis", "axis_packed_misused"])
+def test_the_smaller_input_hashes_packed_beats_and_flags_others(tmp_path, name, test):
+    simulate(tmp_path, find_algorithm(name), "axis", test, [*range(18), 63, 64, 65, 128], "--packed")
 
 
 def test_a_wrong_access_is_flagged_and_an_abandoned_hash_leaves_no_trace(tmp_path):

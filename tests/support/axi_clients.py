@@ -14,6 +14,7 @@ import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, gather
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiStreamBus, AxiStreamFrame, AxiStreamSink, AxiStreamSource
+from cocotbext.axi.axil_channels import AxiLiteAWTransaction, AxiLiteWTransaction
 
 DATA, DIGEST, STATUS, CLEAR, END = 0x00, 0x04, 0x08, 0x0C, 0x10  # as in the manual
 READY, ERROR = 1, 2
@@ -48,11 +49,65 @@ async def start(dut):
     dut.rst.value = 0
 
 
-@cocotb.test(**PATIENCE)
-async def axis(dut):
+async def streams(dut):
     await start(dut)
     source = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_axis"), dut.clk, dut.rst)
-    sink = AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), dut.clk, dut.rst)
+    return source, AxiStreamSink(AxiStreamBus.from_prefix(dut, "m_axis"), dut.clk, dut.rst)
+
+
+def in_beats(message, keeps):
+    """A frame of beats with these values of tkeep, which have noise in their null bytes."""
+    kept, rest = [keep >> place & 1 for keep in keeps for place in range(8)], iter(message)
+    assert sum(kept) == len(message)
+    return AxiStreamFrame(bytes(next(rest) if bit else 0xA5 for bit in kept), tkeep=kept)
+
+
+@cocotb.test(**PATIENCE)
+async def axis_with_null_bytes(dut):
+    source, sink = await streams(dut)
+    chance, unseen = random.Random(1), set(range(256))
+
+    def keeps_for(size):
+        keeps = []
+        while size or not keeps or chance.random() < 0.3:
+            fitting = [keep for keep in range(256) if keep.bit_count() <= size]
+            sparse = chance.choice(sorted(unseen.intersection(fitting)) or fitting)
+            keeps.append(chance.choice((0, fitting[-1], sparse, sparse)))
+            unseen.discard(keeps[-1])
+            size -= keeps[-1].bit_count()
+        return keeps
+
+    for seed in (None, 1):
+        stall([source, sink], seed)
+        for message, _ in cases():
+            source.send_nowait(in_beats(message, keeps_for(len(message))))
+        for message, digest in cases():
+            assert (await sink.recv()).tdata == digest, f"{len(message)} bytes"
+    assert not unseen
+    message, digest = next(case for case in cases() if len(case[0]) == 11)
+    source.send_nowait(in_beats(message, [0xFF, 0x07, 0x00]))
+    assert (await sink.recv()).tdata == digest
+
+
+@cocotb.test(**PATIENCE)
+async def axis_packed_misused(dut):
+    source, sink = await streams(dut)
+    message, digest = next(case for case in cases() if len(case[0]) == 11)
+    for keeps in ([0xFF, 0x07, 0x00], [0x07, 0xFF], [0x00, 0xFF, 0x07], [0xFF, 0x0E], [0xFF, 0x0B], [0xFE, 0x0F]):
+        for each in ([0xFF, 0x07], keeps, [0xFF, 0x07]):
+            source.send_nowait(in_beats(message, each))
+        assert (await sink.recv()).tdata == digest
+        await ClockCycles(dut.clk, 300)
+        assert dut.s_axis_error.value == 1 and source.idle() and sink.empty()
+        dut.rst.value = 1
+        await ClockCycles(dut.clk, 2)
+        dut.rst.value = 0
+        assert dut.s_axis_error.value == 0
+
+
+@cocotb.test(**PATIENCE)
+async def axis(dut):
+    source, sink = await streams(dut)
     every = cases()
     whole_words = [case for case in every if len(case[0]) % 8 == 0]
     # Some masters end a packet with a beat that keeps no byte.
@@ -73,6 +128,13 @@ async def send(master, message):
     whole = len(message) // 4 * 4
     writes = [master.write(DATA, message[place : place + 4]) for place in range(0, whole, 4)]
     await gather(*writes, master.write(END + 4 * (len(message) - whole), message[whole:].ljust(4, b"\xa5")))
+
+
+async def write_no_byte(master, register):
+    port = master.write_if
+    await port.aw_channel.send(AxiLiteAWTransaction(awaddr=register))
+    await port.w_channel.send(AxiLiteWTransaction(wdata=0xA5A5A5A5, wstrb=0))
+    await port.b_channel.recv()
 
 
 async def receive(master, size):
@@ -108,10 +170,17 @@ async def axi_lite_misused(dut):
         assert await master.read_dword(STATUS) == 0
 
     await is_refused(master.read_dword(DIGEST))
-    await is_refused(master.read_dword(DATA))
     await is_refused(master.write_dword(DIGEST, 0))
     await is_refused(master.write_byte(DATA, 1))
     await is_refused(master.write_byte(END + 8, 1))
+    await master.write(DATA, message[:4])
+    for register in (DATA, CLEAR, *range(END, END + 16, 4)):  # as a 64-bit bus reaches them, for their neighbours
+        assert await master.read_dword(register) == 0
+    for register in range(0, 32, 4):
+        await write_no_byte(master, register)
+    await send(master, message[4:])
+    assert await receive(master, len(digest)) == digest
+    assert await master.read_dword(STATUS) == 0
     for words in (1, 2, 17, 40):  # an abandoned message
         for _ in range(words):
             await master.write_dword(DATA, 0x12345678)
