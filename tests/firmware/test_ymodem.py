@@ -7,9 +7,11 @@ import shutil
 import subprocess
 
 import pytest
+import serial
 from Crypto.Hash import KMAC128, cSHAKE128
 
 from support.answers import pattern
+from support.command import read_until, simulated_board
 from support.shell import SYSTEMS, connect, native_fixture, shell_fixture, system_fixture  # noqa: F401
 from support.ymodem import (
     ACK,
@@ -194,6 +196,17 @@ def test_a_file_of_uncertain_size_gives_no_digest(native, packets, cause):
     assert_prompt_works(native)
 
 
+def test_a_sender_at_the_end_of_a_file_is_let_go_before_anything_is_printed(native):
+    start(native)
+    send_file(native, b"whole", DATA)
+    exchange(native, header(b"short", 129), ACK + READY)
+    exchange(native, FIRST, ACK)
+    exchange(native, EOT, NAK)
+    exchange(native, EOT, CAN * 5)
+    exchange(native, EOT, ACK)
+    assert cancelled(native) == [result("whole", DATA), "error: the file is shorter than its header says"]
+
+
 def test_a_name_cannot_control_the_terminal(native):
     start(native)
     send_file(native, "é日🙂 %s\x1b[2J\r\n\x7f\x9b".encode() + b"\x9b\xc0\x9b\xed\xa0\x80\xe2\x82", b"")
@@ -232,3 +245,17 @@ def test_lrzsz_at_the_real_baud_rate(system, options, stale, tmp_path):
                 os.write(sender.stdin.fileno(), byte)
         assert sender.returncode == 0 and soc.read_byte() == b"\n"
         assert soc.lines() == [result(name, data) for name, data in AWKWARD_FILES.items()]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.skipif(not shutil.which("sb"), reason="lrzsz is not installed")
+def test_lrzsz_leaves_the_results_to_be_seen_when_a_last_block_is_refused(tmp_path):
+    (tmp_path / "fits").write_bytes(b"a")
+    (tmp_path / "more").write_bytes(bytes(127))
+    with simulated_board(link := tmp_path / "port", "--board", "ulx3s"), serial.Serial(str(link)) as port:
+        port.write(b"hash recv sha256 -s 0x51ffff9c\r")
+        port.read_until(b"9c\r\n")
+        os.set_blocking(port.fileno(), True)
+        assert subprocess.run(["sb", "-q", "fits", "more"], cwd=tmp_path, stdin=port, stdout=port).returncode
+        shown = read_until(port.fileno(), b"uart:~$ ").decode()
+    assert result("fits", b"a") in shown and "error: a file passes the end of the DRAM" in shown

@@ -6,8 +6,9 @@ import re
 import pytest
 import serial
 
+from hashsoc import connect as open_soc
 from hashsoc.soc.zephyr import PORT, find_workspace
-from support.command import SLOW_BOARD, hashsoc, started, wait_until
+from support.command import hashsoc, started, wait_until
 from support.shell import connect, simulator
 from support.zephyr import image_of, needs_workspace, output_of, read_until, type_until, with_options
 
@@ -89,16 +90,20 @@ def test_a_panic_ends_the_simulation():
 
 
 @pytest.mark.exhaustive
-def test_a_file_is_summed_while_the_application_prints(tmp_path):
+def test_the_host_is_served_while_a_timer_prints(tmp_path, monkeypatch):
     file, link = tmp_path / "file", tmp_path / "port"
-    file.write_text(text := "chatter " * 8000)
-    with started("sim", "--firmware", image_of(OPTIONS), "--pty", link) as job:
+    file.write_text(text := "chatter " * 500)
+    with started("sim", "--firmware", image_of(OPTIONS), "--pty", link, "--real-baud") as job:
         wait_until(link.exists, job)
-        with serial.Serial(str(link)) as port:
+        with serial.Serial(str(link), 115200) as port:
             port.write(b"chatter\r")
             port.read_until(b"tick")
-        done = hashsoc("sum", "--port", link, file, env=SLOW_BOARD)
-    assert done.stdout.decode() == f"{sha256(text)}  {file}\n", done.stderr.decode()
+        monkeypatch.setenv("HASHSOC_TIMEOUT", "30")
+        done = hashsoc("sum", "--port", link, file)
+        assert done.stdout.decode() == f"{sha256(text)}  {file}\n", done.stderr.decode()
+        with open_soc(link) as soc:
+            assert soc.platform.os == "zephyr" and all(each.verified for each in soc.bench("sha256", range(12)))
+            assert [each.hex() for each in soc.hash_many("sha256", [b"abc"] * 50)] == [sha256("abc")] * 50
 
 
 def test_a_hash_with_no_threads():

@@ -228,6 +228,19 @@ static int receive_data(struct transfer *transfer, uint32_t left)
 	}
 }
 
+/* A sender that has said EOT heeds nothing but ACK. Until it gets one, it would swallow what is printed. */
+static void cancel(void)
+{
+	static const uint8_t cancellation[] = {CAN, CAN, CAN, CAN, CAN};
+
+	hashsoc_console_write(cancellation, sizeof(cancellation));
+	if (hashsoc_console_read(QUIET_MS) == EOT) {
+		purge();
+		reply(ACK);
+		hashsoc_console_write(cancellation, sizeof(cancellation));
+	}
+}
+
 int hashsoc_ymodem_receive(const struct hashsoc_ymodem_sink *sink, void *user,
 			   uint8_t block[HASHSOC_YMODEM_BLOCK_BYTES], const char **cause)
 {
@@ -242,7 +255,7 @@ int hashsoc_ymodem_receive(const struct hashsoc_ymodem_sink *sink, void *user,
 	if (!error)
 		reply(ACK);
 	else if (error != -ECANCELED)
-		hashsoc_console_write((const uint8_t[]){CAN, CAN, CAN, CAN, CAN}, 5);
+		cancel();
 	/* This also gives the sending program time to leave. It would swallow what is printed before that. */
 	purge();
 	*cause = transfer.cause;
