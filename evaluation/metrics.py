@@ -6,6 +6,7 @@ from statistics import StatisticsError, correlation, geometric_mean
 
 from hashsoc.evaluation.clock import ESTIMATED
 from hashsoc.evaluation.results_file import Row
+from hashsoc.evaluation.speed import ratio
 from hashsoc.gateware.input_width import input_widths, name_at_width
 from hashsoc.gateware.names import find_algorithm
 from hashsoc.gateware.plugins import all_cores
@@ -33,10 +34,6 @@ class Standing:
     to_256: Merit | None  # of a 512-bit variant, to the same form at 256 bits
 
 
-def ratio(above: float | None, below: float | None) -> float | None:
-    return above / below if above and below else None
-
-
 def merit(row: Row) -> Merit:
     bits_per_cycle = ratio(8 * find_algorithm(row.algorithm).block_bytes, row.cycles_per_block)
     mhz = None if row.clock_source == ESTIMATED else row.fmax_mhz
@@ -45,24 +42,22 @@ def merit(row: Row) -> Merit:
     return Merit(row.luts, ratio(bits_per_cycle, row.luts), throughput, ratio(throughput, row.luts), *times)
 
 
-def _counted(rows: Sequence[Row]) -> list[Row]:
-    """Yosys maps 7-series as it does Virtex-5, so they count once. Its Spartan-3 counts say little of a design."""
-    has_virtex5 = any((row.family, row.area_source) == ("virtex5", "yosys") and row.luts for row in rows)
-    left_out = {"spartan3", "xc7"} if has_virtex5 else {"spartan3"}
-    return [row for row in rows if row.area_source != "yosys" or row.family not in left_out]
+def _left_out(rows: Sequence[Row]) -> set[str]:
+    """The families whose figures from Yosys count in no mean. Its Spartan-3 counts say little of a design.
 
-
-def _is_gowin_partial(rows: Sequence[Row]) -> bool:
-    """Large cores do not fit that chip. If it counted for the others, one ranking would mix two kinds of mean."""
+    Large cores do not fit the Gowin chip. If it counted for the others, one ranking would mix two kinds of mean.
+    """
     routed = {(row.core, row.family) for row in rows if row.area_source == "yosys" and merit(row).throughput}
-    return any(family == "ecp5" and (core, "gowin") not in routed for core, family in routed)
+    return {"spartan3", *("gowin" for core, family in routed if family == "ecp5" and (core, "gowin") not in routed)}
 
 
-def _compared(rows: Sequence[Row], others: Sequence[Row]) -> Merit:
+def _compared(rows: Sequence[Row], others: Sequence[Row], left_out: set[str]) -> Merit:
     """For each figure, the geometric mean of its ratio over the families and tools that have it for both."""
-    by_place = {(other.family, other.area_source): merit(other) for other in others}
-    shared = _counted([row for row in rows if (row.family, row.area_source) in by_place])
-    pairs = [(merit(row), by_place[row.family, row.area_source]) for row in shared]
+    ours, theirs = ({(row.family, row.area_source): merit(row) for row in each} for each in (rows, others))
+    if ("virtex5", "yosys") in ours.keys() & theirs and ours["virtex5", "yosys"].area:
+        left_out = left_out | {"xc7"}  # Yosys maps the two alike, so they count once
+    counted = theirs.keys() - {(family, "yosys") for family in left_out}
+    pairs = [(own, theirs[place]) for place, own in ours.items() if place in counted]
 
     def mean(name: str) -> float | None:
         ratios = [each for own, other in pairs if (each := ratio(getattr(own, name), getattr(other, name)))]
@@ -85,11 +80,10 @@ def _form_at_256_bits(name: str) -> str:
 
 
 def standings(rows: Sequence[Row]) -> list[Standing]:
-    left_out = ("gowin", "yosys") if _is_gowin_partial(rows) else None
-    groups: dict[tuple[str, str], list[Row]] = {(row.core, row.algorithm): [] for row in rows}
+    left_out = _left_out(rows)
+    groups: dict[tuple[str, str], list[Row]] = {}
     for row in rows:
-        if (row.family, row.area_source) != left_out:
-            groups[row.core, row.algorithm].append(row)
+        groups.setdefault((row.core, row.algorithm), []).append(row)
 
     def standing(core: str, algorithm: str) -> Standing:
         own, baseline = groups[core, algorithm], BASELINES.get(find_algorithm(algorithm).digest_bytes, "")
@@ -98,8 +92,8 @@ def standings(rows: Sequence[Row]) -> list[Standing]:
             and "512" in algorithm
             and groups.get((_form_at_256_bits(core), algorithm.replace("512", "256")))
         )
-        normalised = _compared(own, groups.get((baseline, baseline), []))
-        return Standing(core, algorithm, normalised, _compared(own, narrow) if narrow else None)
+        normalised = _compared(own, groups.get((baseline, baseline), []), left_out)
+        return Standing(core, algorithm, normalised, _compared(own, narrow, left_out) if narrow else None)
 
     return [standing(*key) for key in groups]
 

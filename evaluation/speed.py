@@ -46,8 +46,10 @@ class Slope(NamedTuple):
     sw_cycles_per_byte: float | None
 
 
-def ratio(above: float | None, below: float | None, digits: int) -> float | None:
-    return round(above / below, digits) if above and below else None
+def ratio(above: float | None, below: float | None, digits: int | None = None) -> float | None:
+    if not (above and below):
+        return None
+    return above / below if digits is None else round(above / below, digits)
 
 
 def slopes(results: Sequence[Result]) -> list[Slope]:

@@ -22,14 +22,6 @@ MARKERS = "oxs+^"
 LEGEND_ROWS = 20
 
 
-def _axes(x_label: str, y_label: str) -> Axes:
-    axes = Figure(figsize=(9, 4.8), layout="constrained").subplots()
-    axes.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
-    axes.grid(color="0.9")
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
 def _logarithmic(axes: Axes) -> None:
     axes.set(xscale="log", yscale="log")
     for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
@@ -38,17 +30,14 @@ def _logarithmic(axes: Axes) -> None:
         axis.set_minor_formatter(NullFormatter())
 
 
-def _rendered(axes: Axes, kind: str) -> bytes:
-    content = io.BytesIO()
-    assert isinstance(axes.figure, Figure)
-    axes.figure.savefig(content, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
-    return content.getvalue()
-
-
 @matplotlib.rc_context(STYLE)
 def speedup(results: Iterable[Result], kind: str = "svg") -> bytes:
     """A line for each algorithm. The empty message has no place on a logarithmic axis."""
-    axes = _axes("message, bytes", "speed-up: software cycles / hardware cycles")
+    figure, content = Figure(figsize=(9, 4.8), layout="constrained"), io.BytesIO()
+    axes = figure.subplots()
+    axes.set(xlabel="message, bytes", ylabel="speed-up: software cycles / hardware cycles", axisbelow=True)
+    axes.grid(color="0.9")
+    axes.spines[["top", "right"]].set_visible(False)
     shown = [each for each in results if each.bytes > 0 and each.speedup]
     ends = {}
     for number, (name, group) in enumerate(groupby(shown, lambda each: each.algorithm)):
@@ -60,5 +49,6 @@ def speedup(results: Iterable[Result], kind: str = "svg") -> bytes:
         _logarithmic(axes)
         as_they_end = sorted(ends, key=lambda line: -ends[line])
         columns = -(-len(axes.lines) // LEGEND_ROWS)
-        axes.figure.legend(handles=as_they_end, loc="outside right upper", frameon=False, ncols=columns, handlelength=4)
-    return _rendered(axes, kind)
+        figure.legend(handles=as_they_end, loc="outside right upper", frameon=False, ncols=columns, handlelength=4)
+    figure.savefig(content, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+    return content.getvalue()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hashsoc.evaluation.speed import SLOPE_SIZES, Result, ratio, slopes
 from hashsoc.gateware.catalog import Algorithm
+from hashsoc.gateware.names import SelectionError
 from hashsoc.host.client.choice import Construction
 from hashsoc.host.client.link import TargetError
 from hashsoc.host.client.shell import CommandFailed, Shell
@@ -33,6 +34,14 @@ class Method(NamedTuple):
     def construction(self) -> Construction:
         chosen = {Construction.HMAC: self.hmac, Construction.KMAC: self.kmac, Construction.CSHAKE: self.cshake}
         return next((each for each, is_chosen in chosen.items() if is_chosen), Construction.PLAIN)
+
+    def checked(self) -> "Method":
+        exclusive = ("hmac", "kmac", "cshake", "update", "squeeze", "batch" if self.batch else "steps")
+        if len(given := [name for name in exclusive if getattr(self, name)]) > 1:
+            raise SelectionError(f"--{given[1]} cannot be used with --{given[0]}")
+        if self.value and not self.steps:
+            raise SelectionError("--value needs --steps")
+        return self
 
     def lacked_by(self, algorithm: Algorithm) -> str | None:
         """What an algorithm lacks to be measured this way."""

@@ -16,13 +16,14 @@ from hashsoc.evaluation.speed import Result
 from hashsoc.gateware.catalog import Algorithm
 from hashsoc.gateware.names import SelectionError, find_algorithm, select_cores
 from hashsoc.host.client import benchmark
+from hashsoc.host.client.benchmark import Method
 from hashsoc.host.client.choice import Choice, Construction
 from hashsoc.host.client.hasher import Hasher, Job
 from hashsoc.host.client.link import TargetError
 from hashsoc.host.client.message import SPOOL_BYTES, Contents, Message, as_bytes, copied
 from hashsoc.host.client.shell import Platform, Shell
 from hashsoc.host.client.target import Target
-from hashsoc.host.options import DEFAULT_BAUD, FirmwareChoice
+from hashsoc.host.options import DEFAULT_BAUD
 from hashsoc.soc.firmware import OPERATING_SYSTEMS
 
 
@@ -113,7 +114,7 @@ class Connection:
     def bench(self, algorithm: str, sizes: Sequence[int] = benchmark.DEFAULT_SIZES, **method: Any) -> list[Result]:
         """Cycles for each size, on both engines. The keywords are the options of `hashsoc bench`."""
         with self._turn:
-            results = benchmark.measure(self.shell(), find_algorithm(algorithm), sizes, benchmark.Method(**method))
+            results = benchmark.measure(self.shell(), find_algorithm(algorithm), sizes, Method(**method).checked())
         benchmark.require_agreement(results)
         return results
 
@@ -127,12 +128,11 @@ def connect(
     firmware: str | PathLike[str] | None = None,
 ) -> Connection:
     """Public. The board at `port`, which may be "auto", or a simulation. The keywords are the commands' options."""
-    choice = FirmwareChoice(os, None if firmware is None else Path(firmware))
-    chosen = None if cores is None else select_cores(cores)
+    chosen, file = None if cores is None else select_cores(cores), None if firmware is None else Path(firmware)
     if os not in (None, *OPERATING_SYSTEMS):
         raise SelectionError(f"the os is {' or '.join(OPERATING_SYSTEMS)}, not {os!r}")
     try:
-        target = Target(None if port is None else str(port), baud, chosen, choice).checked()
+        target = Target.of(None if port is None else str(port), baud, chosen, os=os, firmware=file)
     except click.UsageError as error:
         raise SelectionError(error.message) from None
     connection = Connection(target)

@@ -12,19 +12,7 @@ from hashsoc.host.client.choice import ENGINES, Choice
 from hashsoc.host.client.link import TargetError
 from hashsoc.host.client.message import Contents, contents_of
 from hashsoc.host.client.shell import Garbled, Shell
-from hashsoc.host.client.stream import (
-    CHOOSE,
-    DATA,
-    END,
-    MORE,
-    OUTPUT_BYTES,
-    PAYLOAD_BYTES,
-    BadLine,
-    Broken,
-    Reply,
-    Request,
-    Status,
-)
+from hashsoc.host.client.stream import OUTPUT_BYTES, PAYLOAD_BYTES, BadLine, Broken, Kind, Reply, Request, Status
 from hashsoc.host.progress import progress
 
 TRIES = 3
@@ -74,17 +62,17 @@ class _OpenJob:
         except OSError as error:
             self.job.error = error
 
-    def requests(self) -> Iterator[Request[bool]]:
-        """The purpose of each is whether it is the last. A job that fails has some too, and so keeps its turn."""
+    def requests(self) -> Iterator[Request]:
+        """A job that fails has some too, and so keeps its turn."""
         choice, chunks = self.job.choice, self._chunks()
         chunk = next(chunks, b"")
         for following in chunks:
-            yield Request(DATA, chunk, choice.engine == "sw", False)
+            yield Request(Kind.DATA, chunk, choice.engine == "sw")
             chunk = following
         more = 0 if self.job.error else (choice.length - 1) // OUTPUT_BYTES
-        yield Request(END, chunk, True, not more)
+        yield Request(Kind.END, chunk, True, not more)
         for left in reversed(range(more)):
-            yield Request(MORE, b"", True, not left)
+            yield Request(Kind.MORE, b"", True, not left)
 
     def finish(self, output: bytes) -> Job:
         with self.stack:
@@ -97,10 +85,10 @@ class _OpenJob:
         return self.job
 
 
-def _choosing(choice: Choice) -> Request[bool]:
+def _choosing(choice: Choice) -> Request:
     fields = choice.length, choice.engine == "sw", choice.key is not None, choice.algorithm.name.encode()
     header = struct.pack("<I??16sB", *fields, len(choice.custom))
-    return Request(CHOOSE, header + choice.custom + (choice.key or b""), True, False)
+    return Request(Kind.CHOOSE, header + choice.custom + (choice.key or b""), True)
 
 
 def _refusal(reply: Reply, choice: Choice) -> Unsupported | None:
@@ -130,7 +118,7 @@ class Hasher:
     def _stream(self, shell: Shell, waiting: deque[_OpenJob], new: Iterator[_OpenJob]) -> Generator[Job, None, None]:
         """Jobs wait until they are done, so that the next stream can take them up if this one breaks."""
 
-        def requests() -> Iterator[Request[bool]]:
+        def requests() -> Iterator[Request]:
             chosen = None
             for each in chain(list(waiting), new):
                 if each.job.choice != chosen:
@@ -143,7 +131,7 @@ class Hasher:
             for request, reply in stream.exchange(requests()):
                 job, contents = waiting[0].job, waiting[0].contents
                 job.error = job.error or _refusal(reply, job.choice)
-                if request.kind == CHOOSE:
+                if request.kind == Kind.CHOOSE:
                     continue
                 cost.bytes += len(request.payload)
                 cost.cycles += reply.cycles
@@ -151,7 +139,7 @@ class Hasher:
                 if contents and contents.size > QUICK_BYTES:
                     advance = advance or bar.enter_context(progress(job.label, contents.size))
                     advance(len(request.payload))
-                if request.purpose:
+                if request.is_last:
                     bar.close()
                     waiting.popleft().finish(bytes(output))
                     if not job.error:

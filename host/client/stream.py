@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from itertools import count, dropwhile
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hashsoc.host.client import frames
 from hashsoc.host.client.link import BITS_A_BYTE, Link, TargetError
 
 PAYLOAD_BYTES, OUTPUT_BYTES, KEPT_REPLIES = 1024, 64, 64
-CHOOSE, DATA, END, MORE = b"C", b"D", b"E", b"M"
 QUIT_FRAME = frames.encode(b"Q\0")
 AGAIN, GONE = b"a", b"g"
 FIFO_BYTES = 3840  # what is sure to fit in the UART's
@@ -20,18 +19,20 @@ ROUND_TRIP_SECONDS = 0.05  # three times a USB bridge's latency
 # Each repair adds to the trouble, and each reply takes one off. So a line is given up if a fifth of its frames fail.
 TROUBLE_OF_A_REPAIR, MAX_TROUBLE = 4, 32
 
-Purpose = TypeVar("Purpose")
+
+class Kind(Enum):
+    CHOOSE, DATA, END, MORE = b"CDEM"
 
 
 class Status(Enum):
     DONE, NO_ALGORITHM, NO_ENGINE, OTHER_GATEWARE, FAILED = b"dneof"
 
 
-class Request(NamedTuple, Generic[Purpose]):
-    kind: bytes
+class Request(NamedTuple):
+    kind: Kind
     payload: bytes
     is_slow: bool  # whether the board may take longer over it than the line does
-    purpose: Purpose  # comes back with the reply
+    is_last: bool = False  # of its job
 
 
 class Reply(NamedTuple):
@@ -107,7 +108,7 @@ class Stream:
                 yield sent.request, Reply(Status(content[0]), int.from_bytes(content[2:6], "little"), content[6:])
             self._deadline = self._link.now() + self._silence
 
-    def exchange(self, requests: Iterator[Request[Purpose]]) -> Iterator[tuple[Request[Purpose], Reply]]:
+    def exchange(self, requests: Iterator[Request]) -> Iterator[tuple[Request, Reply]]:
         """Each request with its reply, in order. Requests are taken ahead of the replies."""
         if not self._link.set_baud(self._baud):
             self._is_over = True
@@ -115,8 +116,8 @@ class Stream:
         numbers, waiting = count(), self._unsent
         while True:
             if not waiting and (request := next(requests, None)):
-                number = next(numbers) % 256
-                waiting.append(_Sent(request, number, frames.encode(request.kind + bytes([number]) + request.payload)))
+                head = bytes([request.kind.value, number := next(numbers) % 256])
+                waiting.append(_Sent(request, number, frames.encode(head + request.payload)))
             if not waiting and not self._unanswered:
                 return
             # Listen first: the board may have left while the caller was busy.

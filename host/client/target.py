@@ -4,7 +4,7 @@ import os
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
@@ -52,9 +52,12 @@ class Target(NamedTuple):
     choice: FirmwareChoice = FirmwareChoice()
     board: BoardChoice = BoardChoice()
 
-    def checked(self) -> "Target":
-        refuse_together("port", self.port, cores=self.cores, board=self.board.board, **self.choice.checked()._asdict())
-        return self
+    @classmethod
+    def of(cls, port: str | None, baud: int, cores: Sequence[Core] | None, **firmware: Any) -> "Target":
+        """From the options, which must go together."""
+        board, choice = firmware.pop("board", BoardChoice()), FirmwareChoice(**firmware).checked()
+        refuse_together("port", port, cores=cores, board=board.board, **firmware)
+        return cls(port, baud, cores, choice, board)
 
     def or_usual_port(self) -> "Target":
         """HASHSOC_PORT holds for a command that names no port, and no simulation."""

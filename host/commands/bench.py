@@ -4,9 +4,10 @@ import csv
 import json
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -25,6 +26,10 @@ from hashsoc.soc.tools.files import replace_file
 FORMAT_VERSION = 1
 
 log = logging.getLogger("hashsoc")
+
+
+def _count(name: str, most: int, meaning: str) -> Callable[[Any], Any]:
+    return click.option(name, type=click.IntRange(1, most), metavar="N", help=meaning)
 
 
 def _sizes(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...]:
@@ -134,26 +139,11 @@ def _print_csv(platform: Platform, results: Sequence[Result]) -> None:
 @click.option("--hmac", is_flag=True, help="Measure HMAC with a prepared key.")
 @click.option("--kmac", is_flag=True, help="Measure KMAC with a prepared key.")
 @click.option("--cshake", is_flag=True, help="Measure cSHAKE with a prepared customisation.")
-@click.option("--batch", type=click.IntRange(1, benchmark.MAX_BATCH), metavar="N", help="Hash N messages in one call.")
-@click.option("--update", type=click.IntRange(1, benchmark.MAX_SIZE), metavar="N", help="Hash in updates of N bytes.")
-@click.option(
-    "--squeeze",
-    type=click.IntRange(1, benchmark.MAX_SQUEEZE),
-    metavar="N",
-    help="Take each size as output, N bytes a call.",
-)
-@click.option(
-    "--steps",
-    type=click.IntRange(1, benchmark.MAX_STEPS),
-    metavar="N",
-    help="Iterate N times. Each size is a prefix and a value together.",
-)
-@click.option(
-    "--value",
-    type=click.IntRange(1, benchmark.MAX_VALUE),
-    metavar="N",
-    help="With --steps: the value has at most N bytes. Default: a digest.",
-)
+@_count("--batch", benchmark.MAX_BATCH, "Hash N messages in one call.")
+@_count("--update", benchmark.MAX_SIZE, "Hash in updates of N bytes.")
+@_count("--squeeze", benchmark.MAX_SQUEEZE, "Take each size as output, N bytes a call.")
+@_count("--steps", benchmark.MAX_STEPS, "Iterate N times. Each size is a prefix and a value together.")
+@_count("--value", benchmark.MAX_VALUE, "With --steps: the value has at most N bytes. Default: a digest.")
 @click.option(
     "--offset",
     type=click.IntRange(0, benchmark.MAX_OFFSET),
@@ -183,48 +173,17 @@ def _print_csv(platform: Platform, results: Sequence[Result]) -> None:
 @options.os
 @options.firmware
 def command(
-    names: str | None,
-    sizes: Sequence[int],
-    cold: bool,
-    hmac: bool,
-    kmac: bool,
-    cshake: bool,
-    batch: int | None,
-    update: int | None,
-    squeeze: int | None,
-    steps: int | None,
-    value: int | None,
-    offset: int,
-    source: str,
-    as_json: bool,
-    as_csv: bool,
-    plot: Path | None,
-    port: str | None,
-    baud: int,
-    cores: Sequence[Core] | None,
-    board: board_options.BoardChoice,
-    software: Sequence[Algorithm] | None,
-    os: str | None,
-    firmware: Path | None,
+    names: str | None, sizes: Sequence[int], as_json: bool, as_csv: bool, plot: Path | None, **given: Any
 ) -> None:
     """Measure cycles per message, in hardware and in software."""
     options.refuse_together("json", as_json or None, csv=as_csv or None)
-    counts = {"batch": batch, "update": update, "squeeze": squeeze, "steps": steps}
-    options.refuse_together("hmac", hmac or None, kmac=kmac or None, cshake=cshake or None, **counts)
-    options.refuse_together("kmac", kmac or None, cshake=cshake or None, **counts)
-    options.refuse_together("cshake", cshake or None, **counts)
-    options.refuse_together("update", update, batch=batch, squeeze=squeeze, steps=steps)
-    options.refuse_together("squeeze", squeeze, batch=batch, steps=steps)
-    if value and not steps:
-        raise click.UsageError("--value needs --steps")
-    if steps and 0 in sizes:
+    method = Method(*map(given.pop, Method._fields)).checked()
+    if method.steps and 0 in sizes:
         raise click.UsageError("with --steps, a size includes the value, so it cannot be 0")
-    sizes = sizes or [size for size in benchmark.DEFAULT_SIZES if size or not steps]
-    choice = options.FirmwareChoice(os, firmware, software=software)
-    target = Target(port, baud, cores, choice, board).checked().or_usual_port()
+    sizes = sizes or [size for size in benchmark.DEFAULT_SIZES if size or not method.steps]
+    target = Target.of(**given).or_usual_port()
     if target.port is None:
-        _check_source(source, sizes, offset, board.machine(cores, DEFAULT_CORES)[0])
-    method = Method(cold, hmac, batch, offset, update, squeeze, steps, value, source, kmac, cshake)
+        _check_source(method.source, sizes, method.offset, target.board.machine(target.cores, DEFAULT_CORES)[0])
     platforms: list[Platform] = []
     results: list[Result] = []
     try:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from os import fsencode
-from pathlib import Path
+from typing import Any
 
 import click
 
-from hashsoc.gateware.catalog import Algorithm, Core
+from hashsoc.gateware.catalog import Algorithm
 from hashsoc.gateware.names import algorithms_of, find_algorithm, plain_core
 from hashsoc.host import options
 from hashsoc.host.checksums.lines import Entry, format_entry, printable, tag_of
@@ -126,18 +126,14 @@ def command(
     ignore_missing: bool,
     verbosity: str | None,
     strict: bool,
-    port: str | None,
-    baud: int,
-    cores: Sequence[Core] | None,
-    os: str | None,
-    firmware: Path | None,
+    **where: Any,
 ) -> None:
     """Hash files on the SoC, with the options and output of sha256sum.
 
     With no FILE, or where FILE is `-`, read standard input.
     """
     algorithm, names = find_algorithm("sha256" if name is None else name), list(map(fsencode, files or ["-"]))
-    target = Target(port, baud, cores, options.FirmwareChoice(os, firmware)).checked().or_usual_port()
+    target = Target.of(**where).or_usual_port()
     construction, key_file = _construction(hmac_key_file, kmac_key_file, custom)
     size, customisation = algorithm.digest_bytes if length is None else length, fsencode(custom)
     if name or not check or length is not None:  # refuses a wrong choice before anything is read
@@ -154,7 +150,7 @@ def command(
     key_is_input = key_file is not None and is_standard_input(fsencode(key_file))
     if key_is_input and any(map(is_standard_input, names)):
         raise click.UsageError("the key file and a FILE cannot both be standard input")
-    if cores and engine == "hw" and (name or not check) and algorithm not in algorithms_of(cores):
+    if target.cores and engine == "hw" and (name or not check) and algorithm not in algorithms_of(target.cores):
         raise click.UsageError(f"--cores lacks {plain_core(algorithm).name}; add it, or use --engine sw")
     if verbosity == "status":
         log.setLevel(logging.ERROR)
