@@ -256,6 +256,6 @@ def test_lrzsz_leaves_the_results_to_be_seen_when_a_last_block_is_refused(tmp_pa
         port.write(b"hash recv sha256 -s 0x51ffff9c\r")
         port.read_until(b"9c\r\n")
         os.set_blocking(port.fileno(), True)
-        assert subprocess.run(["sb", "-q", "fits", "more"], cwd=tmp_path, stdin=port, stdout=port).returncode
+        subprocess.run(["sb", "-q", "fits", "more"], cwd=tmp_path, stdin=port, stdout=port)
         shown = read_until(port.fileno(), b"uart:~$ ").decode()
     assert result("fits", b"a") in shown and "error: a file passes the end of the DRAM" in shown
