@@ -24,20 +24,6 @@ class Result:
     speedup_with_jobs: Figure | None = None  # of a batch whose jobs are built for one run
 
 
-@dataclass(frozen=True)
-class TaskResult:
-    """The cycles of one everyday use of the API."""
-
-    task: str
-    hw_cycles: Figure | None
-    sw_cycles: Figure | None
-    speedup: Figure | None
-    verified: bool | None
-    options: str | None = None  # of `hashsoc bench`, where that measures it
-    job_build_cycles: Figure | None = None
-    speedup_with_jobs: Figure | None = None
-
-
 class Slope(NamedTuple):
     """A long message's cycles a byte, free of the call's fixed cost."""
 
