@@ -5,7 +5,7 @@ The library and the shell need no C library. An application has picolibc.
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hashsoc.firmware import SOURCES
@@ -31,9 +31,12 @@ FLAGS = (*CPU_FLAGS, "-O2", "-g", "-ffunction-sections", "-fdata-sections", "-Wa
 LIBRARY_FLAGS = (*FLAGS, "-std=gnu11", "-ffreestanding", "-Wextra", "-Wshadow")
 SMALL_FLAGS = ("-Os", "-msave-restore", "-malign-data=natural")
 SHELL_STACK_BYTES, LEAST_STACK_BYTES = 6144, 8192  # the shell has as much under Zephyr
+LOADER_BYTES = 64 * 1024  # the start of RAM, which the stack of a program in DRAM leaves to its loader
 POSIX_FLAGS = ("-D_POSIX_TIMERS", "-D_POSIX_MONOTONIC_CLOCK")  # picolibc then declares what time.c defines
 C_FLAGS = ("-std=gnu17",)
 CPP_FLAGS = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-nostdinc++")
+PORTABLE_INCLUDES = (f"-I{LIB / 'include'}", f"-I{LIB / 'software'}")
+NO_C_LIBRARY = ("-nostdlib", "-lgcc")
 OUTPUT, MESSAGES = "output.elf", "messages.txt"
 
 log = logging.getLogger("hashsoc")
@@ -76,24 +79,58 @@ def _compile_hosted(source: Path, includes: Sequence[str], cflags: Sequence[str]
     return _compile(source, flags, [str(Path.cwd()), run(riscv_tool("gcc"), *flags, "-E", source)])
 
 
-def _link(objects: Sequence[Path], flags: Sequence[str], soc: Description, application: Sequence[Path]) -> Path:
-    gcc, ram, is_shell = riscv_tool("gcc"), soc.program_ram, not application
-    layout = f"-Wl,--defsym=RAM_ORIGIN={ram.origin:#x},--defsym=RAM_SIZE={ram.size:#x},--gc-sections,--trace"
-    layout += f",--defsym=LEAST_STACK_BYTES={SHELL_STACK_BYTES if is_shell else LEAST_STACK_BYTES}"
-    layout += f",--defsym=HASHSOC_CLOCK_HZ={soc.clock_hz}"  # for image.check_clock
-    arguments = [*CPU_FLAGS, "-nostartfiles", layout, "-T", str(PORT / "link.ld"), *map(str, objects), *flags]
+def _layout(soc: Description, is_application: bool) -> dict[str, int]:
+    """What link.ld is told."""
+    ram, stack_bytes = soc.regions["main_ram"], LEAST_STACK_BYTES if is_application else SHELL_STACK_BYTES
+    return {
+        "PROGRAM_ORIGIN": soc.program_ram.origin,
+        "PROGRAM_END": soc.program_ram.end,
+        "SHARED_STACK_BYTES": 0 if soc.is_linked_in_dram else stack_bytes,
+        "__stack_floor": ram.origin + min(LOADER_BYTES, ram.size // 2),
+        "__stacks_start": ram.end - stack_bytes,
+        "__stack_top": ram.end,
+        "HASHSOC_CLOCK_HZ": soc.clock_hz,  # for image.check_clock
+    }
+
+
+def _link(objects: Sequence[Path], flags: Sequence[str], soc: Description, application: Sequence[Path] = ()) -> Path:
+    gcc = riscv_tool("gcc")
+    layout = [f"-Wl,--defsym={name}={value:#x}" for name, value in _layout(soc, bool(application)).items()]
+    script = ["-Wl,--gc-sections,--trace", *layout, "-T", str(PORT / "link.ld")]
+    arguments = [*CPU_FLAGS, "-nostartfiles", *script, *map(str, objects), *flags]
 
     def build(folder: Path) -> list[Path]:
         try:
             linked = succeed(gcc, *arguments, *_assembler_options(folder, application), "-o", folder / OUTPUT)
         except BuildError as error:
             if excess := re.search(r"overflowed by (\d+) bytes", str(error)):
-                raise FirmwareTooLarge(int(excess[1]), ram.size, is_shell) from None
+                raise FirmwareTooLarge.of_build(int(excess[1]), soc, is_shell=not application) from None
             raise
         (folder / MESSAGES).write_text(linked.stderr)
         return [*filter(Path.is_file, map(Path, linked.stdout.splitlines())), *_files_listed(folder)]
 
     return _product(cached_by_what_is_read("baremetal", [fingerprint(gcc), PORT / "link.ld", *arguments], build))
+
+
+def _includes(soc: Description, software: Sequence[Algorithm]) -> tuple[Path, list[str]]:
+    """The folder of the generated files, and the options that find every header."""
+    files = generated_files(soc, software)
+    generated = cached("generated", [repr(files)], lambda folder: write_files(folder, files))
+    return generated, [*PORTABLE_INCLUDES, f"-I{generated}", f"-I{PORT}"]
+
+
+def _compile_ours(sources: Iterable[Path], options: Sequence[str]) -> list[Path]:
+    # Debian's GCC 15 has <stdint.h> only from picolibc.
+    flags = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *options, f"-I{PORT / 'libc'}"]
+    work = [(file, flags if is_for_speed(file) else [*flags, *SMALL_FLAGS]) for file in dict.fromkeys(sources)]
+    return in_parallel(lambda item: _compile(*item), work)
+
+
+def build_starter(soc: Description) -> Path:
+    """A program for the start of RAM, which sets the memories up and jumps to the SoC's link address."""
+    options = [*_includes(soc, ())[1], f"-DENTRY={soc.program_ram.origin:#x}"]
+    objects = _compile_ours([*RUNTIME, *code_in(LIB / "memory"), *code_in(PORT / "starter")], options)
+    return _link(objects, NO_C_LIBRARY, soc.linked_at(None))
 
 
 def build_baremetal(
@@ -104,25 +141,17 @@ def build_baremetal(
     `cflags` are GCC's options for compiling and linking those files.
     """
     soc.check_runs(shell=not application)
-    files = generated_files(soc, software)
-    generated = cached("generated", [repr(files)], lambda folder: write_files(folder, files))
-    ours = [f"-I{folder}" for folder in (LIB / "include", LIB / "software")]
-    this_soc = [f"-I{folder}" for folder in (generated, PORT)]
-    # Debian's GCC 15 has <stdint.h> only from picolibc.
-    freestanding = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *ours, f"-I{PORT / 'libc'}"]
+    generated, includes = _includes(soc, software)
     shell = () if application else (*code_in(PORT), *code_in(LIB / "shell"))
-    library = dict.fromkeys([*RUNTIME, *library_sources(), *shell, generated / "algorithms.c"])
-    work = [(file, [*freestanding, *this_soc, *(() if is_for_speed(file) else SMALL_FLAGS)]) for file in library]
-    # The software hashes see nothing of the SoC, so they are compiled once for all SoCs.
-    work += [(file, freestanding) for file in software_sources(software)]
-    objects = in_parallel(lambda item: _compile(*item), work)
+    objects = _compile_ours([*RUNTIME, *library_sources(), *shell, generated / "algorithms.c"], includes)
+    objects += _compile_ours(software_sources(software), PORTABLE_INCLUDES)  # so they are compiled once for all SoCs
     if not application:
-        return _link(objects, ["-nostdlib", "-lgcc"], soc, application)
+        return _link(objects, NO_C_LIBRARY, soc)
 
     require_picolibc()
 
     def compile_hosted(files: Sequence[Path], flags: Sequence[str] = ()) -> list[Path]:
-        return in_parallel(lambda file: _compile_hosted(file.absolute(), ours + this_soc, flags), files)
+        return in_parallel(lambda file: _compile_hosted(file.absolute(), includes, flags), files)
 
     own = compile_hosted(application, cflags)
     system = [file for file in files_in(FOR_APPLICATIONS) if file.suffix in SUFFIXES]

@@ -1,7 +1,7 @@
 """What firmware must know of a SoC. It is plain data, so it is read back from the cache without elaborating."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,13 @@ class Region:
     size: int
     writable: bool
 
+    @property
+    def end(self) -> int:
+        return self.origin + self.size
+
+    def __contains__(self, address: int) -> bool:
+        return self.origin <= address < self.end
+
 
 @dataclass(frozen=True)
 class Description:
@@ -37,12 +44,23 @@ class Description:
     interrupts: dict[str, int]
     cpu_variant: str = "full"
     csr_ordering: str = "big"
-    link_offset: int = 0  # into main_ram, for a bare-metal program that a loader below it starts
+    link_offset: int = 0  # from the start of main_ram to a program that a loader starts, in RAM or in the DRAM
 
     @property
     def program_ram(self) -> Region:
-        ram = self.regions["main_ram"]
-        return Region(ram.origin + self.link_offset, ram.size - self.link_offset, ram.writable)
+        """From the program's start to the end of its memory."""
+        start = self.regions["main_ram"].origin + self.link_offset
+        memory = self.regions["dram" if self.is_linked_in_dram else "main_ram"]
+        return Region(start, memory.end - start, memory.writable)
+
+    @property
+    def is_linked_in_dram(self) -> bool:
+        return self.link_offset >= self.regions["main_ram"].size
+
+    def linked_at(self, address: int | None) -> "Description":
+        """For a program that starts at `address`. None is where the CPU starts."""
+        offset = 0 if address is None else address - self.regions["main_ram"].origin
+        return replace(self, link_offset=offset)
 
     @property
     def is_plain_simulation(self) -> bool:

@@ -1,12 +1,14 @@
 """Reads a firmware file: the contents of RAM, and the names in it."""
 
 import io
+import struct
+from contextlib import suppress
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-from hashsoc.soc.description import Region
+from hashsoc.soc.description import Description, Region
 from hashsoc.soc.memories import DRAM_ORIGIN
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.gcc import riscv_tool
@@ -17,16 +19,23 @@ MAX_FILE_BYTES = 256 << 20
 
 
 class FirmwareTooLarge(BuildError):
-    def __init__(self, excess: int, ram_bytes: int, is_shell: bool = False) -> None:
-        super().__init__(
-            f"the firmware needs {ram_bytes + excess:,} bytes, and the RAM has {ram_bytes:,} ({ram_bytes // 1024} KiB)"
-            + "; choose fewer software hashes with --software" * is_shell
-        )
+    def __init__(self, excess: int, ram: Region, remedy: str = "") -> None:
+        name = "DRAM" if ram.origin >= DRAM_ORIGIN else "RAM"
+        sizes = f"{ram.size + excess:,} bytes, and the {name} has {ram.size:,} ({ram.size // 1024} KiB)"
+        super().__init__(f"the firmware needs {sizes}{remedy and f'; {remedy}'}")
+
+    @classmethod
+    def of_build(cls, excess: int, soc: Description, is_shell: bool) -> "FirmwareTooLarge":
+        if is_shell:
+            return cls(excess, soc.program_ram, "choose fewer software hashes with --software")
+        could_move = "dram" in soc.regions and not soc.is_linked_in_dram
+        return cls(excess, soc.program_ram, f"--link-address {DRAM_ORIGIN:#x} puts it in the DRAM" * could_move)
 
 
 def _end_of(elf: ELFFile) -> int:
-    """Variables that are not loaded may lie in the DRAM."""
-    segments = (each for each in elf.iter_segments("PT_LOAD") if each["p_filesz"] or each["p_vaddr"] < DRAM_ORIGIN)
+    """A program in RAM may have variables in the DRAM that are not loaded."""
+    top = DRAM_ORIGIN if elf["e_entry"] < DRAM_ORIGIN else 1 << 32
+    segments = (each for each in elf.iter_segments("PT_LOAD") if each["p_filesz"] or each["p_vaddr"] < top)
     return max((each["p_vaddr"] + each["p_memsz"] for each in segments if each["p_memsz"]), default=0)
 
 
@@ -37,7 +46,7 @@ def _elf_image(path: Path, content: bytes, ram: Region) -> bytes:
     if elf["e_entry"] != ram.origin:
         raise BuildError(f"{path} starts at {elf['e_entry']:#x}, but the CPU starts at {ram.origin:#x}")
     if (end := _end_of(elf)) > ram.origin + ram.size:
-        raise FirmwareTooLarge(end - ram.origin - ram.size, ram.size)
+        raise FirmwareTooLarge(end - ram.end, ram)
     image = io.BytesIO()
     for segment in (each for each in elf.iter_segments("PT_LOAD") if each["p_filesz"]):
         if not 0 <= segment["p_paddr"] - ram.origin <= ram.size or len(segment.data()) != segment["p_filesz"]:
@@ -60,8 +69,30 @@ def load_image(path: Path, ram: Region) -> bytes:
     if not image:
         raise BuildError(f"{path} is empty")
     if len(image) > ram.size:
-        raise FirmwareTooLarge(len(image) - ram.size, ram.size)
+        raise FirmwareTooLarge(len(image) - ram.size, ram)
     return image
+
+
+def told_of(image: bytes, path: Path, home: Region, heap_end: int, ram_taken_to: int) -> bytes:
+    """A program's image, with the bounds that others' bytes set to its heap and its stack. See <hashsoc/spare_ram.h>."""
+    symbols = symbols_of(path)
+    if "malloc" in symbols and symbols.get("CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE", 0) >> 31 and heap_end < home.end:
+        raise BuildError(f"a file at {heap_end:#x} lies in Zephyr's heap; set CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE")
+    if (excess := ram_taken_to - symbols.get("__stacks_start", ram_taken_to)) > 0:
+        raise BuildError(f"the RAM that is left lacks {excess:,} bytes for the program's stacks")
+    if "hashsoc_placed" not in symbols:
+        return image
+    at, bounds = symbols["hashsoc_placed"] - home.origin, struct.pack("<II", heap_end, ram_taken_to)
+    return image[:at] + bounds + image[at + len(bounds) :]
+
+
+def as_linked(path: Path, soc: Description) -> Description:
+    """The SoC with the link address of an ELF file that starts in its RAM or DRAM."""
+    with path.open("rb") as file, suppress(ELFError):
+        entry = ELFFile(file)["e_entry"]
+        if any(entry in region for name, region in soc.regions.items() if name in ("main_ram", "dram")):
+            return soc.linked_at(entry)
+    return soc
 
 
 def footprint(path: Path, ram: Region) -> int:

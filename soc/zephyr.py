@@ -86,10 +86,10 @@ def _module_files(software: Sequence[Algorithm]) -> list[Path]:
     return [file for file in (*files_in(LIB), *files_in(PORT)) if file not in unused | applications]
 
 
-def _explain(log: Path, ram_bytes: int, is_shell: bool) -> BuildError:
+def _explain(log: Path, soc: Description, is_shell: bool) -> BuildError:
     output = log.read_text(errors="replace")
     if excess := re.search(r"overflowed by (\d+) bytes", output):
-        return FirmwareTooLarge(int(excess[1]), ram_bytes, is_shell)
+        return FirmwareTooLarge.of_build(int(excess[1]), soc, is_shell)
     if missing := re.search(r"No module named '(\w+)", output):
         return BuildError(f"Zephyr's build needs the Python module {missing[1]}; install it with pip")
     cause = next(filter(None, (re.search(pattern, output) for pattern in CAUSES)), None)
@@ -169,7 +169,7 @@ def build_zephyr(
             write_files(Path(work, "board"), board)
             for command in _commands(base, application, Path(work), cflags):
                 if call(*command, stdout=output, stderr=output).returncode:
-                    raise _explain(log, soc.regions["main_ram"].size, application == SHELL)
+                    raise _explain(log, soc, application == SHELL)
             shutil.copy(Path(work, "build", "zephyr", "zephyr.elf"), folder)
             printed = log.read_text(errors="replace")
             (folder / "warnings.json").write_text(json.dumps(kconfig_warnings(printed)))

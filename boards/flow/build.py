@@ -180,8 +180,8 @@ def built_clock(folder: Path, design: Design) -> int | None:
     return None
 
 
-def build_application(design: Design, firmware: Firmware, link_offset: int, folder: Path) -> Path:
+def build_application(design: Design, firmware: Firmware, address: int, folder: Path) -> Path:
     """A program for a boot loader to start. It gets a folder of its own, so that the loader's bitstream stays."""
-    soc = replace(Description.load(elaborate(design) / DESCRIPTION_FILE), link_offset=link_offset)
+    soc = Description.load(elaborate(design) / DESCRIPTION_FILE).linked_at(address)
     image = load_image(firmware.build(soc), soc.program_ram)
     return Output(folder / "app", [APPLICATION_FILE]).write(APPLICATION_FILE, image)

@@ -1,11 +1,11 @@
 /*
- * Code and data share one RAM, and all that they leave is free: the heap grows up into it, and the stack down.
+ * Code and data share one memory, and the heap grows up into all that they leave. The stack grows down from the end of
+ * RAM: towards the heap, or for a program in DRAM to __stack_floor. soc/baremetal.py defines the addresses.
  * The linker puts a section of any other name after the one here that it resembles, so before the heap.
- * The build defines RAM_ORIGIN, RAM_SIZE and LEAST_STACK_BYTES.
  */
 ENTRY(_start)
 
-MEMORY { ram : ORIGIN = RAM_ORIGIN, LENGTH = RAM_SIZE }
+MEMORY { ram : ORIGIN = PROGRAM_ORIGIN, LENGTH = PROGRAM_END - PROGRAM_ORIGIN }
 
 PHDRS { code PT_LOAD FLAGS(5); data PT_LOAD FLAGS(6); tls PT_TLS; }
 
@@ -65,9 +65,9 @@ SECTIONS
 		*(.noinit .noinit.*)
 		. = ALIGN(16);
 		__heap_start = .;
-		. += LEAST_STACK_BYTES;
+		. += SHARED_STACK_BYTES;
 	} > ram :data
-	__stack_top = RAM_ORIGIN + RAM_SIZE;
+	__heap_end = PROGRAM_END;
 
 	/DISCARD/ : { *(.eh_frame .note.*) }
 }

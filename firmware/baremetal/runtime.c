@@ -12,7 +12,7 @@
 #define BUS_ALARM 7
 #define OVERFLOWED "the stack overflowed at a depth of %d bytes"
 
-extern char __data_start[], __data_end[], __data_copy[], __bss_start[], __bss_end[], __heap_start[], __stack_top[];
+extern char __data_start[], __data_end[], __data_copy[], __bss_start[], __bss_end[];
 
 volatile struct hashsoc_placed hashsoc_placed = HASHSOC_NOTHING_PLACED;
 

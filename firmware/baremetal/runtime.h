@@ -4,6 +4,7 @@
 
 #include <hashsoc/soc.h>
 #include <hashsoc/spare_ram.h>
+#include <stdbool.h>
 
 #define WEAK __attribute__((weak)) /* an application may replace it */
 
@@ -17,12 +18,20 @@ static inline void hashsoc_limit_stack(uintptr_t limit)
 #endif
 }
 
-/* The stack may reach neither a heap that ends here, nor a placed file. */
+extern char __heap_start[], __stack_floor[], __stack_top[];
+
+/* Otherwise the program and its heap are in the DRAM. */
+static inline bool hashsoc_heap_meets_stack(void)
+{
+	return (uintptr_t)__heap_start < (uintptr_t)__stack_top;
+}
+
+/* The stack may reach neither a heap that ends here, nor a loader, nor a placed file. */
 static inline void hashsoc_keep_stack_above(const void *heap_end)
 {
-	const uintptr_t placed_end = hashsoc_placed.end;
+	const uintptr_t own = (uintptr_t)(hashsoc_heap_meets_stack() ? heap_end : __stack_floor), placed = hashsoc_placed.end;
 
-	hashsoc_limit_stack((uintptr_t)heap_end > placed_end ? (uintptr_t)heap_end : placed_end);
+	hashsoc_limit_stack(own > placed ? own : placed);
 }
 
 /* Ends the program and says why, unless that is empty. In it, %d is `number`, %p the same in hex, and %x `place`. */

@@ -10,18 +10,21 @@ from migen import If, Mux, Signal
 from pythondata_cpu_vexriscv import data_location
 
 from hashsoc.soc.memories import FLASH_ORIGIN
+from hashsoc.soc.peripherals.tether import Tether
 from hashsoc.soc.tools.cache import cached
 
 STACK_POINTER = 2  # the register's number
 STACK_ALIGNMENT_BITS = 4
 PATIENCE_CYCLES = 255  # for the CPU to take the stack's alarm and clear it
 # What is brought out of the CPU: the write to a register in the last cycle, which it keeps anyway to forward it,
-# and `mtvec`.
+# `mtvec`, and for a simulation's profile the instruction that ends.
 TAPS = {
     "wrote": ("HazardSimplePlugin_writeBackBuffer_valid", 1),
     "wrote_register": ("HazardSimplePlugin_writeBackBuffer_payload_address", 5),
     "wrote_value": ("HazardSimplePlugin_writeBackBuffer_payload_data", 32),
     "trap_vector": ("{CsrPlugin_mtvec_base, 2'b00}", 32),
+    "retires": ("lastStageIsFiring", 1),
+    "retires_at": ("lastStagePc", 32),
 }
 # The CPU clears `mcycle` only at power-up.
 COUNT = "    CsrPlugin_mcycle <= (CsrPlugin_mcycle + 64'h0000000000000001);\n"
@@ -53,7 +56,7 @@ class Supervisor(LiteXModule):
     has taken the interrupt. Writing `stack_limit` clears both alarms; its reset value, 0, never trips.
 
     VexRiscv ignores the bus's `err`, so the alarms take the two interrupts that LiteX leaves free: the software's
-    for the stack, and the timer's for the bus.
+    for the stack, and the timer's for the bus. The tether's call shares the second.
 
     The CPU has no interrupt that cannot be masked. So if the stack's alarm is not cleared in time, the CPU alone is
     reset, and starts at `mtvec`. A handler must therefore look for that alarm in `mip`, and not in `mcause`.
@@ -61,7 +64,7 @@ class Supervisor(LiteXModule):
     Only a simulation listens to `last_words`: the bytes of the reason why the program failed, if it did, then a zero.
     """
 
-    def __init__(self, cpu: VexRiscv, bus_timed_out: Signal) -> None:
+    def __init__(self, cpu: VexRiscv, bus_timed_out: Signal, tether: Tether) -> None:
         self.stack_limit = CSR(32, name="stack_limit")
         self.last_words = CSR(8, name="last_words")
         self.stored_to_flash = CSRStatus(name="stored_to_flash", description="That caused the bus's last alarm.")
@@ -69,7 +72,7 @@ class Supervisor(LiteXModule):
 
         # # #
 
-        wrote, register, value, trap_vector = _tap(cpu)
+        wrote, register, value, trap_vector, self.retires, self.retires_at = _tap(cpu)
         limit, unanswered = Signal(32 - STACK_ALIGNMENT_BITS), Signal()
         stores_to_flash, region = Signal(), cpu.dbus.adr[REGION_BITS - 2 :]
         self.sync += [
@@ -82,13 +85,14 @@ class Supervisor(LiteXModule):
                 self.overflowed.eq(0),
                 unanswered.eq(0),
             ),
-            If(cpu.reset, limit.eq(0)),
+            If(cpu.reset | tether.resetting, limit.eq(0), self.overflowed.eq(0), unanswered.eq(0)),
         ]
-        cpu.cpu_params |= {"i_softwareInterrupt": self.overflowed, "i_timerInterrupt": unanswered}
+        cpu.cpu_params |= {"i_softwareInterrupt": self.overflowed, "i_timerInterrupt": unanswered | tether.calling}
+        self.comb += self.stack_limit.w.eq(limit << STACK_ALIGNMENT_BITS)
 
         self.patience = patience = WaitTimer(PATIENCE_CYCLES)
         was_done, force = Signal(), Signal()
         self.comb += patience.wait.eq(self.overflowed)
         self.sync += [was_done.eq(patience.done), force.eq(patience.done & ~was_done)]
-        cpu.cpu_params["i_reset"] |= force
+        cpu.cpu_params["i_reset"] |= force | tether.resetting
         cpu.cpu_params["i_externalResetVector"] = Mux(force, trap_vector, cpu.reset_address)

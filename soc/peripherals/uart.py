@@ -75,6 +75,7 @@ class Uart(LiteXModule):
         self.ev.finalize()
         self.txempty = CSRStatus(name="txempty")
         self.rxfull = CSRStatus(name="rxfull")
+        self.discard = Signal()  # drops the input that waits
 
         # # #
 
@@ -92,7 +93,7 @@ class Uart(LiteXModule):
         self.comb += [
             phy.source.connect(rx.sink),
             self.rxtx.w.eq(rx.source.data),
-            rx.source.ready.eq(self.rxtx.we),
+            rx.source.ready.eq(self.rxtx.we | self.discard),
             self.rxempty.status.eq(~rx.source.valid),
             self.rxfull.status.eq(~rx.sink.ready),
             self.ev.rx.trigger.eq(rx.source.valid),

@@ -1,13 +1,13 @@
 """What a simulation's memories hold at its start, and how their chips behave."""
 
-import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-from hashsoc.soc.description import Region
-from hashsoc.soc.image import memory_words, symbols_of
+from hashsoc.soc.baremetal import build_starter
+from hashsoc.soc.description import Description, Region
+from hashsoc.soc.image import as_linked, footprint, load_image, memory_words, told_of
 from hashsoc.soc.memories import FLASH_ORIGIN, Machine, Memories
 from hashsoc.soc.tools import BuildError
 
@@ -55,7 +55,7 @@ class Contents:
     stuck_dram_data: int = 0
     stuck_dram_rows: int = 0
 
-    def check(self, memories: Memories, firmware_bytes: int = 0) -> None:
+    def check(self, memories: Memories, firmware: Sequence[Placement] = ()) -> None:
         """Each file must lie within one memory, and clear of the others, the firmware and its stack."""
         regions = memories.regions
         for each in self.placements:
@@ -67,29 +67,35 @@ class Contents:
             if (excess := each.end - regions[name].origin - regions[name].size) > 0:
                 raise BuildError(f"{each} passes the end of the {NAMES[name]} by {excess:,} bytes")
         ram = regions["main_ram"]
-        taken = [Placement("the stack", ram.origin + ram.size - STACK_BYTES, bytes(STACK_BYTES))]
-        taken += [Placement("the firmware", ram.origin, bytes(firmware_bytes))] * bool(firmware_bytes)
+        taken = [Placement("the stack", ram.end - STACK_BYTES, bytes(STACK_BYTES)), *firmware]
         for first, second in pairwise(sorted([*self.placements, *taken], key=lambda each: each.address)):
             if first.end > second.address and not (first in taken and second in taken):
                 raise BuildError(f"{first} overlaps {second}")
 
-    def keep_from(self, program: Path, image: bytes, ram: Region) -> bytes:
-        """The program's image, which now tells its heap and stack where the placed files are."""
-        above = [each for each in self.placements if each.starts_in(ram)]
-        symbols = symbols_of(program) if above else {}
-        if "malloc" in symbols and symbols.get("CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE", 0) >> 31:
-            raise BuildError(f"{above[0]} lies in Zephyr's heap; set CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE")
-        if "hashsoc_placed" not in symbols:
-            return image
-        at = symbols["hashsoc_placed"] - ram.origin
-        span = struct.pack("<II", min(each.address for each in above), max(each.end for each in above))
-        return image[:at] + span + image[at + len(span) :]
+    def with_program(self, program: Path, soc: Description, memories: Memories) -> "Contents":
+        """One that is linked elsewhere than where the CPU starts gets a starter there."""
+        soc = as_linked(program, soc)
+        ram, home = soc.regions["main_ram"], soc.program_ram
+        image = load_image(program, home)
+        needs = [Placement("the firmware", home.origin, bytes(footprint(program, home)))]
+        loaded = []
+        if soc.link_offset:
+            starter = build_starter(soc)
+            loaded.append(Placement("starter", ram.origin, load_image(starter, ram)))
+            if home.origin < ram.origin + footprint(starter, ram):
+                raise BuildError(f"{program} starts at {home.origin:#x}, which leaves no room for a loader")
+            needs.append(Placement("the loader", ram.origin, bytes(footprint(starter, ram))))
+        self.check(memories, needs)
+        if self.placements:
+            heap_end = min((each.address for each in self.placements if each.address in home), default=home.end)
+            ram_taken_to = max((each.end for each in self.placements if each.address in ram), default=0)
+            image = told_of(image, program, home, heap_end, ram_taken_to)
+        return replace(self, placements=[*loaded, Placement("firmware", home.origin, image), *self.placements])
 
-    def files(self, memories: Memories, firmware: bytes) -> dict[str, str]:
+    def files(self, memories: Memories) -> dict[str, str]:
         """The text that the RAM and the models read as they start, by the file's name."""
         regions = memories.regions
-        ram = regions["main_ram"]
-        files = {"sim_ram.init": _words(ram, [Placement("firmware", ram.origin, firmware), *self.placements], 0)}
+        files = {"sim_ram.init": _words(regions["main_ram"], self.placements, 0)}
         if memories.flash:
             is_replaced = any(each.starts_in(Region(FLASH_ORIGIN, len(BITSTREAM), False)) for each in self.placements)
             bitstream = [] if is_replaced else [Placement("bitstream", FLASH_ORIGIN, BITSTREAM)]

@@ -39,6 +39,7 @@ IO = [
     ("sys_clk", 0, Pins(1)),
     ("serial", 0, *(Subsignal(name, Pins(width)) for name, width in SERIAL_PINS.items())),
     ("last_words", 0, Subsignal("valid", Pins(1)), Subsignal("data", Pins(8))),
+    ("retired", 0, Subsignal("valid", Pins(1)), Subsignal("address", Pins(32))),
 ]
 
 
@@ -81,9 +82,15 @@ class UnsteadyRam(LiteXModule):
         self.comb += [bus.connect(ram.bus), If(lfsr[0], ram.bus.stb.eq(0))]
 
 
-def hear_last_words(soc: HashSoC, pads: Record) -> None:
-    """Let the program end the simulation."""
-    soc.sync += [pads.valid.eq(soc.supervisor.last_words.re), pads.data.eq(soc.supervisor.last_words.r)]
+def watch_program(soc: HashSoC, last_words: Record, retired: Record) -> None:
+    """Let the program end the simulation, and show where it is."""
+    supervisor = soc.supervisor
+    soc.sync += [
+        last_words.valid.eq(supervisor.last_words.re),
+        last_words.data.eq(supervisor.last_words.r),
+        retired.valid.eq(supervisor.retires),
+        If(supervisor.retires, retired.address.eq(supervisor.retires_at)),
+    ]
 
 
 def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> None:
@@ -96,7 +103,7 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
         soc = HashSoC(platform, machine.clock_hz, cores, memories.ram_bytes, SwitchedPhy(pads))
         soc.crg = CRG(platform.request("sys_clk"))
         rest_idle_lanes(soc)
-        hear_last_words(soc, platform.request("last_words"))
+        watch_program(soc, platform.request("last_words"), platform.request("retired"))
         if memories.flash:
             add_flash_model(soc, memories.flash)
         if memories.dram:

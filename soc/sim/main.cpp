@@ -1,5 +1,6 @@
 // Clocks the SoC, with its UART on standard input and output.
-// Usage: simulator CLOCK_HZ BAUD[,MAX_BAUD,LATENCY_MS] PROMPT LINGER_CYCLES [WAVEFORM]. simulator.py explains them.
+// Usage: simulator CLOCK_HZ BAUD[,MAX_BAUD,LATENCY_MS] PROMPT LINGER_CYCLES [WAVEFORM [PROFILE]].
+// simulator.py explains them.
 
 #include <poll.h>
 #include <signal.h>
@@ -16,8 +17,10 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
+#include <fstream>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 
 #include "Vtop.h"
@@ -80,6 +83,8 @@ class Host {
 public:
 	Host(std::string prompt, uint64_t settle, uint64_t linger) : screen_(prompt), settle_(settle), linger_(linger) {}
 
+	uint32_t place = 0; // of the last instruction
+
 	bool has_byte() const { return next_ < size_; }
 
 	uint8_t take()
@@ -121,8 +126,10 @@ public:
 		}
 		if (has_ended_ || !heard || signalled || (closed_ && (!linger_ || resting)))
 			return FINISHED;
-		if (closed_ && !prompted_ && quiet_ >= linger_)
+		if (closed_ && !prompted_ && quiet_ >= linger_) {
+			fprintf(stderr, "near 0x%08x\n", place);
 			return SILENT;
+		}
 
 		// A shell may drop what comes before its first prompt.
 		const bool booted = !screen_.has_prompt() || prompted_ || cycles_ >= BOOT_CYCLES;
@@ -271,18 +278,45 @@ private:
 #endif
 };
 
-// Only a design with the pins `last_words` lets its program end the simulation.
-template <class Design> auto listen(Design &soc, Host &host, int) -> decltype(void(soc.last_words_valid))
+// The cycles of each instruction: those since the one before it ended, so with its wait to be fetched.
+class Profile {
+public:
+	explicit Profile(std::string path) : path_(path) {}
+
+	void count(bool retired, uint32_t address)
+	{
+		waited_++;
+		if (retired && !path_.empty())
+			cycles_[address] += std::exchange(waited_, 0);
+	}
+
+	~Profile()
+	{
+		std::ofstream file(path_);
+		for (const auto &[address, cycles] : cycles_)
+			file << address << ' ' << cycles << '\n';
+	}
+
+private:
+	const std::string path_;
+	std::unordered_map<uint32_t, uint64_t> cycles_;
+	uint64_t waited_ = 0;
+};
+
+// Only hashsoc's own SoC has the pins that show its program, and let that end the simulation.
+template <class Design> auto watch(Design &soc, Host &host, Profile &profile, int) -> decltype(void(soc.retired_valid))
 {
 	if (soc.last_words_valid)
 		host.hear_last_words(soc.last_words_data);
+	host.place = soc.retired_address;
+	profile.count(soc.retired_valid, soc.retired_address);
 }
 
-template <class Design> void listen(Design &, Host &, long) {}
+template <class Design> void watch(Design &, Host &, Profile &, long) {}
 
 } // namespace
 
-int main(int, char **argv)
+int main(int argc, char **argv)
 {
 	const uint64_t clock_hz = std::stoull(argv[1]);
 	unsigned baud = 0, max_baud = clock_hz / 2, latency_ms = 0;
@@ -291,6 +325,7 @@ int main(int, char **argv)
 	const uint32_t step = bridge.step_of(baud);
 	const uint64_t line_delay = baud ? 2 * FRAME_BITS * clock_hz / baud + 2 * bridge.latency() : 0;
 	Host host(argv[3], SETTLE_CYCLES + line_delay, std::stoull(argv[4]));
+	Profile profile(argc > 6 ? argv[6] : "");
 	Soc soc;
 
 	catch_signals();
@@ -317,7 +352,7 @@ int main(int, char **argv)
 				if (soc.serial_out_valid)
 					host.give(soc.serial_out_data);
 			}
-			listen(soc, host, 0);
+			watch(soc, host, profile, 0);
 			soc.tick();
 		}
 	}

@@ -14,7 +14,6 @@ from hashsoc.gateware.catalog import Core
 from hashsoc.gateware.names import spell_cores
 from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.description import Description
-from hashsoc.soc.image import footprint, load_image
 from hashsoc.soc.memories import Machine
 from hashsoc.soc.sim.bridge import BridgeModel
 from hashsoc.soc.sim.contents import PLAIN, Contents
@@ -32,7 +31,7 @@ class Ending(IntEnum):
 
     FINISHED = 0
     FAILED = 10  # the program says why on standard error
-    SILENT = 11
+    SILENT = 11  # standard error says near which address
 
 
 class Simulator:
@@ -57,7 +56,7 @@ class Simulator:
         inputs = [repr(machine), *design_inputs("soc.sim.design", cores)]
         self._design = cached("design", inputs, build, f"Elaborating the SoC ({names})")
         self.soc = Description.load(self._design / "description.json")
-        self._trace = [str(trace.absolute())] if trace else []
+        self._trace = str(trace.absolute()) if trace else ""
         models = [HERE / name for name, chip in (("flash.v", memories.flash), ("sdram.v", memories.dram)) if chip]
         sources, doing = [*sorted(self._design.glob("*.v")), *models], f"Compiling the simulation ({names})"
         self._program = verilate(sources, "sim", HERE / "main.cpp", doing=doing, trace=bool(trace))
@@ -96,6 +95,7 @@ class Simulator:
         line: int = subprocess.PIPE,
         errors: int | None = None,
         contents: Contents | None = None,
+        profile: Path | None = None,
     ) -> Iterator["subprocess.Popen[bytes]"]:
         """Boot an ELF file or a binary. The UART is the process's unbuffered `stdin` and `stdout`, or the file `line`.
 
@@ -107,18 +107,17 @@ class Simulator:
         outlive its parent, and when its input is closed. With `linger` it then first lets the firmware finish: a shell
         until it rests at its prompt, and any other program until it has been silent for that many cycles.
         SIGUSR1 makes it write the cycles so far to its `stderr`.
-        `errors` is its `stderr`, and `contents` what the memories hold besides the firmware.
+        `errors` is its `stderr`, and `contents` what the memories hold besides the firmware. At its end it writes a
+        line to `profile` for each instruction that has run: its address and its cycles.
         """
-        ram, contents = self.soc.regions["main_ram"], contents or Contents()
-        image = load_image(firmware, ram)
-        contents.check(self._memories, footprint(firmware, ram))
-        image = contents.keep_from(firmware, image, ram)
+        contents = (contents or Contents()).with_program(firmware, self.soc, self._memories)
         with TemporaryDirectory(prefix="hashsoc-") as folder, self._counting_use():
             for file in self._design.glob("*.init"):
                 shutil.copy(file, folder)
-            for name, text in contents.files(self._memories, image).items():
+            for name, text in contents.files(self._memories).items():
                 Path(folder, name).write_text(text)
-            command = [str(self._program), str(self.soc.clock_hz), str(baud or 0), prompt, str(linger), *self._trace]
+            command = [str(self._program), str(self.soc.clock_hz), str(baud or 0), prompt, str(linger)]
+            command += [self._trace, str(profile or "")]
             with subprocess.Popen(command, cwd=folder, stdin=line, stdout=line, stderr=errors, bufsize=0) as process:
                 try:
                     yield process

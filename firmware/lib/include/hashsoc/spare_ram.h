@@ -9,7 +9,8 @@
 extern const uint8_t *const hashsoc_constants_end;
 
 /*
- * `hashsoc sim --place` writes into the program where the first file above it starts, and where the last in RAM ends.
+ * The host writes into a program what else the memories hold, such as the files of `hashsoc sim --place`: where the
+ * first thing above the program starts, and where the last thing in RAM ends.
  */
 extern volatile struct hashsoc_placed {
 	uintptr_t start, end;
