@@ -28,6 +28,7 @@ TO_TEST = {
     "git": "git",
     "berkeley-abc": "berkeley-abc",
     "z3": "z3",
+    "gdb-multiarch": "gdb-multiarch",
 }
 FOR_ZEPHYR = {"cmake": "cmake", "ninja": "ninja-build", "git": "git"}
 # What only `--app` and `--trace` need, by its place on Debian. Elsewhere the command names it when it is needed.

@@ -22,7 +22,7 @@ from hashsoc.soc.tools import BuildError
 
 FAILURE, WRONG_USAGE = 1, 2
 # Each is a module of `commands` that exports `command`.
-COMMANDS = ("demo", "list", "sim", "sum", "bench", "build", "eval", "export", "report")
+COMMANDS = ("demo", "list", "sim", "run", "sum", "bench", "build", "eval", "export", "report")
 
 log = logging.getLogger("hashsoc")
 
@@ -92,7 +92,8 @@ def main() -> NoReturn:
         error.show()
         sys.exit(WRONG_USAGE)
     except click.ClickException as error:
-        _fail(" ".join(map(str.strip, error.format_message().splitlines())), error.exit_code)
+        line = " ".join(map(str.strip, error.format_message().splitlines()))
+        _fail("\n".join([line, *getattr(error, "__notes__", ())]), error.exit_code)
     except SelectionError as error:
         _fail(error, WRONG_USAGE)
     except (BuildError, PluginError) as error:

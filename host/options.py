@@ -2,20 +2,25 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from os import W_OK, access
 from os.path import expanduser
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import click
 
 from hashsoc.gateware.catalog import Algorithm
 from hashsoc.gateware.names import select_algorithms, select_cores
-from hashsoc.soc.description import Description
+from hashsoc.soc.baremetal import FOR_DEBUGGER
+from hashsoc.soc.description import Description, Region
 from hashsoc.soc.firmware import OPERATING_SYSTEMS, build_firmware, default_os
+from hashsoc.soc.tools.files import replace_file
 
 DEFAULT_BAUD = 115200
 MIN_BAUD, MAX_BAUD = 1200, 3_000_000
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 
 def _software(names: str) -> tuple[Algorithm, ...]:
@@ -36,6 +41,13 @@ def _cflags(texts: Sequence[str]) -> tuple[str, ...]:
             word = found[1] + (str(path.absolute()) if path.exists() else name)
         flags.append(word)
     return tuple(flags)
+
+
+def _address(text: str) -> int:
+    try:
+        return int(text, 0)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number") from None
 
 
 cores = click.option(
@@ -72,6 +84,19 @@ cflags = click.option(
     callback=lambda _context, _option, texts: _cflags(texts) if texts else None,
     help="More options for the compiler of --app, such as '-I ../include -D FAST'.",
 )
+elf = click.option(
+    "--elf",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the program here, with its symbols.",
+)
+gdb = click.option(
+    "--gdb",
+    "gdb_port",
+    metavar="PORT",
+    type=click.IntRange(0, 65535),
+    help="Wait for GDB on this TCP port of 127.0.0.1, to debug a bare-metal --app. 0 takes any free port.",
+)
 port = click.option(
     "--port", metavar="DEVICE", help="A board's serial port, or `auto`. Default: HASHSOC_PORT, or else a simulation."
 )
@@ -83,6 +108,10 @@ baud = click.option(
     show_default=True,
     help="The serial line's rate.",
 )
+
+
+def link_address(meaning: str) -> Callable[[Command], Command]:
+    return click.option("--link-address", type=_address, metavar="ADDRESS", help=meaning)
 
 
 def refuse(reason: str, given: Mapping[str, object]) -> None:
@@ -99,19 +128,35 @@ def refuse_together(name: str, value: object, **others: object) -> None:
 
 
 class FirmwareChoice(NamedTuple):
-    """What the user said with --os, --firmware, --app, --software and --cflags."""
+    """What the user said with --os, --firmware, --app, --software, --cflags, --link-address, --elf and --gdb."""
 
     os: str | None = None
     firmware: Path | None = None
     app: Path | None = None
     software: Sequence[Algorithm] | None = None
     cflags: Sequence[str] | None = None
+    link_address: int | None = None
+    elf: Path | None = None
+    gdb: int | None = None
 
     def checked(self) -> "FirmwareChoice":
         refuse_together("firmware", self.firmware, os=self.os, app=self.app, software=self.software)
         if self.cflags and not self.app:
             raise click.UsageError("--cflags needs --app")
+        if self.link_address is not None and not self.app:
+            raise click.UsageError("--link-address needs --app")
+        if self.gdb is not None and not (self.app and self.name == "baremetal"):
+            raise click.UsageError("--gdb needs a bare-metal --app")
+        if self.elf and not access(self.elf if self.elf.exists() else self.elf.parent, W_OK):
+            raise click.ClickException(f"cannot write {self.elf}")
         return self
+
+    def check_link_address(self, regions: Mapping[str, Region]) -> None:
+        homes = {title: regions[name] for name, title in (("main_ram", "RAM"), ("dram", "DRAM")) if name in regions}
+        address = self.link_address
+        if address is not None and (address % 16 or not any(address in home for home in homes.values())):
+            places = (f"in {title}, from {home.origin:#x} to {home.end - 1:#x}" for title, home in homes.items())
+            raise click.UsageError(f"--link-address must be a multiple of 16 {', or '.join(places)}")
 
     @property
     def name(self) -> str:
@@ -119,4 +164,9 @@ class FirmwareChoice(NamedTuple):
 
     def build(self, soc: Description, default_software: Sequence[Algorithm]) -> Path:
         chosen = default_software if self.software is None else self.software
-        return self.firmware or build_firmware(soc, self.name, chosen, self.app, self.cflags or ())
+        self.check_link_address(soc.regions)
+        cflags = [*(self.cflags or ()), *[FOR_DEBUGGER] * (self.gdb is not None)]
+        program = self.firmware or build_firmware(soc.linked_at(self.link_address), self.name, chosen, self.app, cflags)
+        if self.elf:
+            replace_file(self.elf, program.read_bytes())
+        return program

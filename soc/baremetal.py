@@ -21,7 +21,11 @@ from hashsoc.soc.tools.programs import fingerprint, in_parallel, run, succeed
 
 PORT = SOURCES / "baremetal"
 FOR_APPLICATIONS = PORT / "application"
-RUNTIME = (PORT / "start.S", PORT / "runtime.c", PORT / "port.c", *code_in(PORT / "libc"), LIB / "shell" / "uart.c")
+RUNTIME = (
+    *(PORT / name for name in ("start.S", "trap.S", "runtime.c", "port.c")),
+    *code_in(PORT / "libc"),
+    LIB / "shell" / "uart.c",
+)
 CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".C")
 SUFFIXES = (".c", ".S", ".s", *CPP_SUFFIXES)
 
@@ -37,6 +41,8 @@ C_FLAGS = ("-std=gnu17",)
 CPP_FLAGS = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-nostdinc++")
 PORTABLE_INCLUDES = (f"-I{LIB / 'include'}", f"-I{LIB / 'software'}")
 NO_C_LIBRARY = ("-nostdlib", "-lgcc")
+# Among an application's options, this links the debugger's monitor, which steps in at these three.
+FOR_DEBUGGER = "-Wl,--wrap=hashsoc_run_program,--wrap=hashsoc_trap,--wrap=hashsoc_stop"
 OUTPUT, MESSAGES = "output.elf", "messages.txt"
 
 log = logging.getLogger("hashsoc")
@@ -122,7 +128,7 @@ def _includes(soc: Description, software: Sequence[Algorithm]) -> tuple[Path, li
 def _compile_ours(sources: Iterable[Path], options: Sequence[str]) -> list[Path]:
     # Debian's GCC 15 has <stdint.h> only from picolibc.
     flags = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *options, f"-I{PORT / 'libc'}"]
-    work = [(file, flags if is_for_speed(file) else [*flags, *SMALL_FLAGS]) for file in dict.fromkeys(sources)]
+    work = [(file, flags if is_for_speed(file) else [*flags, *SMALL_FLAGS]) for file in sources]
     return in_parallel(lambda item: _compile(*item), work)
 
 
@@ -142,17 +148,18 @@ def build_baremetal(
     """
     soc.check_runs(shell=not application)
     generated, includes = _includes(soc, software)
-    shell = () if application else (*code_in(PORT), *code_in(LIB / "shell"))
-    objects = _compile_ours([*RUNTIME, *library_sources(), *shell, generated / "algorithms.c"], includes)
+    objects = _compile_ours([*RUNTIME, *library_sources(), generated / "algorithms.c"], includes)
     objects += _compile_ours(software_sources(software), PORTABLE_INCLUDES)  # so they are compiled once for all SoCs
     if not application:
-        return _link(objects, NO_C_LIBRARY, soc)
+        shell = [file for file in (*code_in(PORT), *code_in(LIB / "shell")) if file not in RUNTIME]
+        return _link([*objects, *_compile_ours(shell, [*includes, "-DHASHSOC_OWN_SHELL"])], NO_C_LIBRARY, soc)
 
     require_picolibc()
 
     def compile_hosted(files: Sequence[Path], flags: Sequence[str] = ()) -> list[Path]:
         return in_parallel(lambda file: _compile_hosted(file.absolute(), includes, flags), files)
 
+    objects += _compile_ours(code_in(PORT / "debug") if FOR_DEBUGGER in cflags else (), includes)
     own = compile_hosted(application, cflags)
     system = [file for file in files_in(FOR_APPLICATIONS) if file.suffix in SUFFIXES]
     flags = [PICOLIBC, "-flto-partition=one", *cflags]  # so that one run of the assembler lists all that it reads

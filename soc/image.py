@@ -2,7 +2,9 @@
 
 import io
 import struct
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
@@ -74,7 +76,7 @@ def load_image(path: Path, ram: Region) -> bytes:
 
 
 def told_of(image: bytes, path: Path, home: Region, heap_end: int, ram_taken_to: int) -> bytes:
-    """A program's image, with the bounds that others' bytes set to its heap and its stack. See <hashsoc/spare_ram.h>."""
+    """A program's image, with the bounds that others' bytes set to its heap and stack. See <hashsoc/spare_ram.h>."""
     symbols = symbols_of(path)
     if "malloc" in symbols and symbols.get("CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE", 0) >> 31 and heap_end < home.end:
         raise BuildError(f"a file at {heap_end:#x} lies in Zephyr's heap; set CONFIG_COMMON_LIBC_MALLOC_ARENA_SIZE")
@@ -124,18 +126,30 @@ def is_zephyr(path: Path) -> bool:
     return path.is_file() and (content := path.read_bytes()).startswith(ELF_MAGIC) and b"z_cstart\0" in content
 
 
-def source_of(path: Path, address: int) -> str | None:
-    """The function and the line of an instruction, such as "main (app/main.c:7)", as far as the file tells them."""
+def sources_of(path: Path, addresses: Sequence[int]) -> list[list[str]]:
+    """For each instruction, its function and line, such as "main (app/main.c:7)", then any that it is inlined into."""
+    options = ("--addresses", "--functions", "--demangle", "--inlines", "-e", path)
     try:
-        answer = run(riscv_tool("addr2line"), "--functions", "--demangle", "--inlines", "-e", path, hex(address))
+        answer = run(riscv_tool("addr2line"), *options, *map(hex, addresses))
     except BuildError:  # it is a raw binary
-        return None
-    lines = answer.splitlines()
-    frames = list(zip(lines[::2], lines[1::2], strict=True))
-    # What a header inlines, such as k_panic(), says less than its caller.
-    function, line = next((frame for frame in frames if ".h:" not in frame[1]), frames[0])
-    line = line.partition(" (discriminator")[0].removeprefix(f"{Path.cwd()}/")
-    return None if function == "??" else function if line.endswith(("?", ":0")) else f"{function} ({line})"
+        return [[] for _ in addresses]
+
+    def sources(lines: list[str]) -> Iterator[str]:
+        frames = [(function, line) for function, line in zip(lines[::2], lines[1::2], strict=True) if function != "??"]
+        # What a header inlines, such as k_panic(), says less than its caller.
+        for function, line in list(dropwhile(lambda frame: ".h:" in frame[1], frames)) or frames:
+            line = line.partition(" (discriminator")[0].removeprefix(f"{Path.cwd()}/")
+            yield function if line.endswith(("?", ":0")) else f"{function} ({line})"
+
+    return [list(sources(part.splitlines()[1:])) for part in f"\n{answer}".split("\n0x")[1:]]
+
+
+def functions_of(path: Path) -> list[tuple[int, int, str]]:
+    """The start, the end and the name of each, in order. It reaches to the next name, as assembly has no sizes."""
+    listing = run(riscv_tool("nm"), "--defined-only", "--numeric-sort", "--demangle", path).splitlines()
+    symbols = [(int(value, 16), kind, name) for value, kind, name in (line.split(maxsplit=2) for line in listing)]
+    named = [symbol for symbol in symbols if symbol[1] not in "aA"]
+    return [(start, end, name) for (start, kind, name), (end, _, _) in pairwise(named) if kind in "tTW" and start < end]
 
 
 def memory_words(image: bytes) -> str:

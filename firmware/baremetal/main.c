@@ -4,8 +4,6 @@
 
 #include <hashsoc/shell.h>
 
-extern void _start(void) __attribute__((noreturn));
-
 void hashsoc_after_stop(void)
 {
 	_start();

@@ -12,7 +12,7 @@
 #define BUS_ALARM 7
 #define OVERFLOWED "the stack overflowed at a depth of %d bytes"
 
-extern char __data_start[], __data_end[], __data_copy[], __bss_start[], __bss_end[];
+extern char __data_start[], __data_end[], __data_copy[], __bss_start[], __bss_end[], __fini_array_end[];
 
 volatile struct hashsoc_placed hashsoc_placed = HASHSOC_NOTHING_PLACED;
 
@@ -36,12 +36,13 @@ void hashsoc_unlock_memory(void)
 	hashsoc_invalidate_data_cache();
 }
 
-static char *append_digits(char *text, uint32_t value, uint32_t base, int at_least)
+static char *append_digits(char *text, uint32_t value, uint32_t base, uint32_t first_weight)
 {
-	if (value >= base || at_least > 1)
-		text = append_digits(text, value / base, base, at_least - 1);
-	*text = "0123456789abcdef"[value % base];
-	return text + 1;
+	for (uint32_t weight = first_weight; weight; weight /= base) {
+		if (value >= weight || weight == 1 || base == 16)
+			*text++ = "0123456789abcdef"[value / weight % base];
+	}
+	return text;
 }
 
 WEAK void hashsoc_after_stop(void)
@@ -51,7 +52,7 @@ WEAK void hashsoc_after_stop(void)
 }
 
 /* It needs no printf and no variable, as the program may have spoilt them all. */
-void hashsoc_stop(const char *why, int32_t number, uint32_t place)
+static __attribute__((noreturn)) void finish(const char *why, int32_t number, uint32_t place, struct hashsoc_crash *crash)
 {
 	char text[128], *end = text;
 
@@ -61,19 +62,41 @@ void hashsoc_stop(const char *why, int32_t number, uint32_t place)
 		} else if (*++why == 'd') {
 			if (number < 0)
 				*end++ = '-';
-			end = append_digits(end, number < 0 ? -(uint32_t)number : (uint32_t)number, 10, 1);
+			end = append_digits(end, number < 0 ? -(uint32_t)number : (uint32_t)number, 10, 1000000000);
 		} else {
-			end = append_digits(end, *why == 'x' ? place : (uint32_t)number, 16, 8);
+			end = append_digits(end, *why == 'x' ? place : (uint32_t)number, 16, 0x10000000);
 		}
 	}
 	*end = '\0';
-	hashsoc_end_simulation(text);
+	if (crash) {
+		crash->stack_start = (uintptr_t)(hashsoc_heap_meets_stack() ? __heap_start : __stack_floor);
+		crash->stack_end = (uintptr_t)__stack_top;
+		crash->code_start = (uintptr_t)_start;
+		crash->code_end = (uintptr_t)__fini_array_end;
+	}
+	hashsoc_tell_end(text, crash);
 	if (end != text) {
 		hashsoc_console_write("\r\nerror: ", 9);
 		hashsoc_console_write(text, (size_t)(end - text));
 		hashsoc_console_write("\r\n", 2);
 	}
 	hashsoc_after_stop();
+}
+
+void hashsoc_exit(const char *why, int status)
+{
+	finish(why, status, 0, NULL);
+}
+
+void hashsoc_stop(const char *why, int32_t number, uint32_t place)
+{
+	struct hashsoc_crash crash;
+
+	__asm__ volatile("auipc t0, 0\n sw t0, %0\n sw ra, %1\n sw sp, %2\n sw s0, %3"
+			 : "=m"(crash.pc), "=m"(crash.ra), "=m"(crash.sp), "=m"(crash.fp)
+			 :
+			 : "t0");
+	finish(why, number, place, &crash);
 }
 
 /* An interrupt comes a few instructions after its cause, so its place is only near. */
@@ -91,23 +114,27 @@ static const char *explain(uint32_t cause)
 	case 6:
 		return "a store to the misaligned address 0x%p at 0x%x";
 	case INTERRUPT | BUS_ALARM:
-#if defined(HASHSOC_CSR_SUPERVISOR_STORED_TO_FLASH) && defined(HASHSOC_SPIFLASH_ORIGIN)
-		if (HASHSOC_CSR_SUPERVISOR_STORED_TO_FLASH)
-			return "a store to the read-only mapping of the flash near 0x%x";
-#endif
 		return "an access to an address with no memory near 0x%x";
 	default:
 		return NULL;
 	}
 }
 
-void hashsoc_report_trap(uint32_t cause, uint32_t place, uint32_t address, uint32_t stack_pointer, uint32_t pending)
+void hashsoc_report_trap(uint32_t cause, uint32_t address, uint32_t pending, uintptr_t pc, uintptr_t ra, uintptr_t sp,
+			 uintptr_t fp)
 {
-	/* An overflow that cannot interrupt is brought here by force, and then only `pending` tells of it. */
-	if (pending & 1 << STACK_ALARM)
-		hashsoc_stop(cause == (INTERRUPT | STACK_ALARM) ? OVERFLOWED " near 0x%x" : OVERFLOWED " while interrupts were off",
-			     (int32_t)((uintptr_t)__stack_top - stack_pointer), place);
+	struct hashsoc_crash crash = {.pc = pc, .ra = ra, .sp = sp, .fp = fp};
+	const int32_t depth = (int32_t)((uintptr_t)__stack_top - sp);
+
+	if (cause == (INTERRUPT | STACK_ALARM))
+		finish(OVERFLOWED " near 0x%x", depth, pc, &crash);
+	if (pending & 1 << STACK_ALARM) /* it could not interrupt, and was brought here by force */
+		finish(OVERFLOWED " while interrupts were off", depth, 0, NULL);
+	if (pc == 0)
+		finish("a call through NULL at 0x%x", 0, ra - 4, &crash);
+	if (pending & 1 << BUS_ALARM)
+		cause = INTERRUPT | BUS_ALARM;
 	if (explain(cause))
-		hashsoc_stop(explain(cause), (int32_t)address, place);
-	hashsoc_stop("a trap with mcause 0x%p at 0x%x", (int32_t)cause, place);
+		finish(explain(cause), (int32_t)address, pc, &crash);
+	finish("a trap with mcause 0x%p at 0x%x", (int32_t)cause, pc, &crash);
 }

@@ -34,10 +34,19 @@ static inline void hashsoc_keep_stack_above(const void *heap_end)
 	hashsoc_limit_stack(own > placed ? own : placed);
 }
 
-/* Ends the program and says why, unless that is empty. In it, %d is `number`, %p the same in hex, and %x `place`. */
+void _start(void) __attribute__((noreturn));
+
+/* Ends the program and says why, unless that is empty. In it, %d is `status`. */
+__attribute__((noreturn)) void hashsoc_exit(const char *why, int status);
+
+/* The same for a crash, whose callers are told too. In `why`, %d is `number`, %p the same in hex, and %x `place`. */
 __attribute__((noreturn)) void hashsoc_stop(const char *why, int32_t number, uint32_t place);
 
-/* What follows that. An application waits for a reset, and the shell starts again. */
+/* The same for a trap, from its mcause, mtval, mip, mepc and three registers. */
+__attribute__((noreturn)) void hashsoc_report_trap(uint32_t cause, uint32_t address, uint32_t pending, uintptr_t pc,
+						   uintptr_t ra, uintptr_t sp, uintptr_t fp);
+
+/* What follows each. An application waits for a reset, and the shell starts again. */
 __attribute__((noreturn)) void hashsoc_after_stop(void);
 
 #endif

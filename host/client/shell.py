@@ -10,9 +10,11 @@ from typing import NamedTuple
 from hashsoc.host.client import frames
 from hashsoc.host.client.link import BITS_A_BYTE, Link, TargetError
 from hashsoc.host.client.stream import QUIT_FRAME, Stream, ready_frame
+from hashsoc.soc.tether import ESCAPE, MARK, RESET, Report
 
 PROMPT = "uart:~$ "
 CTRL_C = b"\x03"
+END_PROGRAM = bytes([ESCAPE, RESET])
 ESCAPE_OR_CONTROL = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x09\x0b-\x1f\x7f]")
 ERROR_LINE = re.compile(r"^error: *(.*)\n", re.MULTILINE)
 TAIL_BYTES = 4096
@@ -53,17 +55,17 @@ class Shell:
     """
 
     def __init__(self, link: Link, timeout: float, patience: float) -> None:
-        self._link, self.name, self._timeout, self.patience = link, link.name, timeout, patience
+        self.link, self.name, self.timeout, self.patience = link, link.name, timeout, patience
         self._heard, self._is_free, self._deadline = b"", False, 0.0
         self._fast_bauds = [baud for baud in link.fast_bauds if baud > link.baud]
 
     def _send(self, keys: bytes, seconds: float) -> Iterator[bytes]:
         """What arrives until the deadline, and once more, as this machine may have been the slow one."""
         self._is_free, is_late = False, False
-        self._link.write(keys)
-        self._deadline = self._link.now() + seconds + (len(keys) + 200) * BITS_A_BYTE / self._link.baud
-        while not is_late or self._link.now() < self._deadline:
-            is_late, data = self._link.now() >= self._deadline, self._link.read()
+        self.link.write(keys)
+        self._deadline = self.link.now() + seconds + (len(keys) + 200) * BITS_A_BYTE / self.link.baud
+        while not is_late or self.link.now() < self._deadline:
+            is_late, data = self.link.now() >= self._deadline, self.link.read()
             self._heard = self._heard[-TAIL_BYTES:] + data
             yield data
 
@@ -74,7 +76,7 @@ class Shell:
         for data in self._send(first_keys + f"hash framed {' '.join(words)}\r".encode(), seconds):
             for content in decoder.feed(data):
                 if (place := (int.from_bytes(content[:4], "little") - first) % 2**32) < MAX_PIECES:
-                    pieces[place], self._deadline = content[4:], self._link.now() + patience
+                    pieces[place], self._deadline = content[4:], self.link.now() + patience
                     if place and not pieces[place]:
                         self._is_free = pieces.keys() >= set(range(1, place))
                         return _visible(b"".join(pieces.values())) if self._is_free else None
@@ -85,26 +87,26 @@ class Shell:
 
     def await_boot(self) -> None:
         """For a simulation that has just started."""
-        self._ask([secrets.token_hex(2)], self._timeout, self._timeout)
+        self._ask([secrets.token_hex(2)], self.timeout, self.timeout)
         if complaint := ERROR_LINE.search(_visible(self._heard)):
             raise TargetError(complaint[1])
         if not self._is_free:
             raise TargetError(f"{self.name} shows no prompt; the firmware must be the shell, built for this SoC")
 
     def synchronise(self) -> None:
-        """Reach a fresh prompt, whatever an earlier run left behind: half a line, a command or a transfer.
+        """Reach a fresh prompt, whatever an earlier run left behind: half a line, a command, a transfer or a program.
 
         It takes several attempts where the SoC must first give up a transfer.
         """
-        word, seconds, self._heard = secrets.token_hex(2), self._timeout / TRIES, b""
+        word, seconds, self._heard = secrets.token_hex(2), self.timeout / TRIES, b""
         for attempt in range(TRIES):
             filler = bytes(YMODEM_BLOCK_BYTES if attempt == 1 else 0)  # for a receiver that is inside a block
-            if self._ask([word], seconds, seconds, filler + CTRL_C + QUIT_FRAME + CTRL_C) is not None:
+            if self._ask([word], seconds, seconds, END_PROGRAM + filler + CTRL_C + QUIT_FRAME + CTRL_C) is not None:
                 return
         raise TargetError(f"{self.name} {self._diagnosis()}")
 
     def _diagnosis(self) -> str:
-        baud, heard = self._link.baud, self._heard
+        baud, heard = self.link.baud, self._heard
         if not heard:
             return (
                 "is silent; unless it is in a long measurement, check that the board has hashsoc's bitstream,"
@@ -121,7 +123,7 @@ class Shell:
         for _ in range(TRIES):
             if not self._is_free:
                 self.synchronise()
-            text = self._ask([secrets.token_hex(2), *command.split()[1:]], self._timeout, patience or self.patience)
+            text = self._ask([secrets.token_hex(2), *command.split()[1:]], self.timeout, patience or self.patience)
             if text is not None:
                 if error := ERROR_LINE.search(text):
                     raise CommandFailed(error[1], text.splitlines())
@@ -129,7 +131,7 @@ class Shell:
         raise self.garbled(f"no sound answer to `{command}`")
 
     def info(self) -> dict[str, str]:
-        lines = self.run("hash info", self._timeout)
+        lines = self.run("hash info", self.timeout)
         return {key: value.strip() for key, _, value in (line.partition(":") for line in lines)}
 
     @cached_property
@@ -146,23 +148,36 @@ class Shell:
     @property
     def stream_baud(self) -> int:
         """The fastest rate that both ends offer, and that has not failed."""
-        return next((baud for baud in self._fast_bauds if baud <= int(self._facts["max_baud"])), self._link.baud)
+        return next((baud for baud in self._fast_bauds if baud <= int(self._facts["max_baud"])), self.link.baud)
 
     def step_down(self) -> bool:
         """Whether there is a slower rate to try."""
         failed = self.stream_baud
         self._fast_bauds = [baud for baud in self._fast_bauds if baud < failed]
-        return failed != self._link.baud
+        return failed != self.link.baud
 
     def open_stream(self) -> Stream:
         platform, baud = self.platform, self.stream_baud
-        asked = 0 if baud == self._link.baud else baud
+        asked = 0 if baud == self.link.baud else baud
         if not self._is_free:
             self.synchronise()
         self._heard = b""
-        for _ in self._send(f"hash stream {asked}\r".encode(), self._timeout):
+        for _ in self._send(f"hash stream {asked}\r".encode(), self.timeout):
             if ready_frame(asked, platform.clock_hz) in self._heard:
-                return Stream(self._link, baud, self._timeout / 10 + SIMULATION_SECONDS * (platform.target == "sim"))
+                return Stream(self.link, baud, self.timeout / 10 + SIMULATION_SECONDS * (platform.target == "sim"))
             if refusal := ERROR_LINE.search(_visible(self._heard)):
                 raise Garbled(refusal[1])
         raise self.garbled("no start of a transfer")
+
+    def start_program(self, address: int, size: int) -> bytes:
+        """Of one that has been sent. Returns its first output. Asking again is safe: the shell starts it only once."""
+        begun = MARK + bytes([Report.BEGUN])
+        for _ in range(TRIES):
+            self.synchronise()
+            self._heard = b""
+            for _ in self._send(f"hash start {address:#x} {size}\r".encode(), self.timeout):
+                if begun in self._heard:
+                    return self._heard.partition(begun)[2]
+                if ERROR_LINE.search(_visible(self._heard)):
+                    break
+        raise self.garbled("no start of the program")

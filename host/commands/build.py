@@ -17,7 +17,6 @@ from hashsoc.gateware.names import algorithms_of, spell_cores
 from hashsoc.host import board_options, options
 from hashsoc.host.client.greeting import greet
 from hashsoc.host.published import check_routable, core_lut4s
-from hashsoc.soc.memories import RAM_ORIGIN
 
 if TYPE_CHECKING:
     from hashsoc.boards.flow.build import Firmware
@@ -33,13 +32,6 @@ def _is_given(option: str) -> bool:
 def _refuse_given(*names: str, beside: str) -> None:
     if given := next(filter(_is_given, names), None):
         raise click.UsageError(f"--{given.replace('_', '-')} cannot be used with {beside}")
-
-
-def _address(text: str) -> int:
-    try:
-        return int(text, 0)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a number") from None
 
 
 def _program(choice: options.FirmwareChoice, cores: Sequence[Core], board: str, ram_bytes: int) -> "Firmware":
@@ -73,13 +65,9 @@ def _build_target(
 def _build_application(design: "Design", choice: options.FirmwareChoice, address: int, folder: Path) -> Path:
     from hashsoc.boards.flow.build import build_application
 
-    if not choice.app or choice.name != "baremetal":
-        raise click.UsageError("--link-address needs a bare-metal --app")
-    end = RAM_ORIGIN + design.device.ram_bytes
-    if not RAM_ORIGIN <= address < end or address % 16:
-        raise click.UsageError(f"--link-address must be a multiple of 16 in RAM, from {RAM_ORIGIN:#x} to {end - 1:#x}")
+    choice.check_link_address(design.machine.memories.regions)
     program = _program(choice, design.cores, design.board.name, design.device.ram_bytes)
-    return build_application(design, program, address - RAM_ORIGIN, folder)
+    return build_application(design, program, address, folder)
 
 
 @click.command("build")
@@ -94,7 +82,8 @@ def _build_application(design: "Design", choice: options.FirmwareChoice, address
 @options.firmware
 @options.app
 @options.cflags
-@click.option("--link-address", type=_address, metavar="ADDRESS", help="Build only --app, for a boot loader to start.")
+@options.link_address("Build only --app, in RAM or DRAM, for a boot loader to start.")
+@options.elf
 @options.baud
 @click.option("--toolchain", metavar="NAME", help="For the Tang Nano: apicula, the default, or gowin for Gowin EDA.")
 @click.option("--seed", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Place with this seed alone.")
@@ -117,6 +106,7 @@ def command(
     app: Path | None,
     cflags: tuple[str, ...] | None,
     link_address: int | None,
+    elf: Path | None,
     baud: int,
     toolchain: str | None,
     seed: int | None,
@@ -130,7 +120,7 @@ def command(
     With --baud 1000000, files reach the board nearly nine times as fast.
     """
     start = time.monotonic()
-    choice = options.FirmwareChoice(os, firmware, app, software, cflags).checked()
+    choice = options.FirmwareChoice(os, firmware, app, software, cflags, link_address, elf).checked()
     if litex_target is not None:
         own = ("board", "device", "dram", "clock", "toolchain", "seed", "load", "flash", "port", "link_address")
         _refuse_given(*own, beside="--litex-target; `-- --help` lists the target's own flags")

@@ -5,12 +5,11 @@ import os
 import re
 import subprocess
 import sys
-import termios
 import tty
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 
 import click
@@ -19,16 +18,20 @@ import serial
 from hashsoc.gateware.catalog import DEFAULT_CORES, Algorithm, Core
 from hashsoc.gateware.names import algorithms_of
 from hashsoc.host import board_options, options
-from hashsoc.host.client.link import TargetError
+from hashsoc.host.client.link import PipeLink, TargetError
 from hashsoc.host.client.shell import PROMPT
-from hashsoc.host.streams import PatientFile, read_some
-from hashsoc.soc.image import is_zephyr, source_of
+from hashsoc.host.program import gdb, profile
+from hashsoc.host.program.ending import failure
+from hashsoc.host.program.keyboard import Keyboard, Quit
+from hashsoc.host.program.session import debug, end_of_silence
+from hashsoc.host.program.tether import Tethered
+from hashsoc.host.streams import CHUNK_BYTES, PatientFile
+from hashsoc.soc.image import symbols_of
 from hashsoc.soc.sim.bridge import BridgeModel
 from hashsoc.soc.sim.contents import Contents, Placement
 from hashsoc.soc.sim.simulator import Ending, Simulator
 
-STDIN = 0
-QUIT_KEYS = b"\x03\x04\x1d"  # Ctrl-C, Ctrl-D and Ctrl-]
+MONITOR_SECONDS = 600  # in which the debugger's monitor must answer
 ERROR_LINE = re.compile(rb"[\r\n](\x1b\[[\d;]*[A-Za-z])*error: ")  # what each failed command of the shell prints
 PLACEMENT = re.compile(
     r"(?P<file>.+)@(?P<address>0x[0-9a-f]+(_[0-9a-f]+)*|[1-9][0-9]{0,19}|0)", re.IGNORECASE | re.DOTALL
@@ -38,45 +41,26 @@ PSEUDO_TERMINAL = re.compile(r"/dev/(pts/|ttys)\d+")
 log = logging.getLogger("hashsoc")
 
 
-@contextmanager
-def _raw_terminal(enter_is_newline: bool) -> Iterator[None]:
-    saved = termios.tcgetattr(STDIN)
-    try:
-        tty.setraw(STDIN, termios.TCSANOW)  # keeps what was typed during the build
-        if enter_is_newline:
-            input_flags, *rest = termios.tcgetattr(STDIN)
-            termios.tcsetattr(STDIN, termios.TCSANOW, [input_flags | termios.ICRNL, *rest])
-        yield
-    finally:
-        with suppress(termios.error):  # the terminal may have been closed
-            termios.tcsetattr(STDIN, termios.TCSANOW, saved)
-            print(file=sys.stderr)
-
-
-def _relay(process: "subprocess.Popen[bytes]", quit_keys: bytes) -> bool:
+def _relay(process: "subprocess.Popen[bytes]", keyboard: Keyboard) -> bool:
     """Until the simulation ends. Returns whether a line of its output told of an error."""
     assert process.stdin and process.stdout
-    keyboard, screen = process.stdin, process.stdout
-    source, line = PatientFile(STDIN, closefd=False), PatientFile(keyboard.fileno(), "w", closefd=False)
-    failures: list[OSError] = []
+    pipe, failures = process.stdin, list[OSError]()
+    line = PatientFile(pipe.fileno(), "w", closefd=False)
 
     def forward_input() -> None:
-        last = b"\n"
-        with keyboard:
+        with pipe:
             try:
-                while data := read_some(source):
-                    if any(key in data for key in quit_keys):
-                        return process.terminate()
-                    line.write(data)
-                    last = data[-1:]
-                line.write(b"\n" * (last not in b"\r\n"))
+                while not keyboard.has_ended:
+                    line.write(keyboard.read(CHUNK_BYTES))
+            except Quit:
+                process.terminate()
             except OSError as error:
                 if not isinstance(error, BrokenPipeError):  # the simulation may end first
-                    failures.append(OSError(error.errno, error.strerror, "standard input"))
+                    failures.append(error)
 
     Thread(target=forward_input, daemon=True).start()
     recent, saw_error = b"", False
-    while data := screen.read(4096):
+    while data := process.stdout.read(4096):
         sys.stdout.buffer.write(data)
         recent = recent[-64:] + data
         saw_error |= bool(ERROR_LINE.search(recent))
@@ -85,20 +69,30 @@ def _relay(process: "subprocess.Popen[bytes]", quit_keys: bytes) -> bool:
     return saw_error
 
 
-def _ending(process: "subprocess.Popen[bytes]", program: Path) -> Ending:
-    """Waits for the simulation to end. A failure is raised, with the source of any address that it names."""
-
-    def with_source(place: re.Match[str]) -> str:
-        source = source_of(program, int(place[1], 16))
-        return f"{place[0]}, in {source}" if source else place[0]
-
+def _ending(process: "subprocess.Popen[bytes]", program: Path, idle_cycles: int = 0) -> Ending:
+    """Waits for the simulation to end. A failure is raised, with its place and its callers."""
     assert process.stderr
     words = process.stderr.read().decode(errors="replace").strip()
-    if process.wait() == Ending.FAILED:
-        raise TargetError(re.sub(r"\b(?:at|near) (0x[0-9a-f]{8})\b", with_source, words))
-    if process.returncode not in list(Ending):
+    if process.wait() not in list(Ending):
         raise TargetError(f"the simulation has ended unexpectedly{words and f': {words}'}")
+    if process.returncode == Ending.FAILED:
+        raise failure(words, program)
+    if process.returncode == Ending.SILENT:
+        stopped = f"the program was stopped after {idle_cycles:,} silent cycles"
+        end_of_silence(f"{stopped}; --idle-cycles N gives it longer. It was {words}", program)
     return Ending(process.returncode)
+
+
+@contextmanager
+def _profiling(program: Path) -> Iterator[Path]:
+    """Gives the file for the simulation to write, and shows it however the program has ended."""
+    with TemporaryDirectory(prefix="hashsoc-") as folder:
+        counts = Path(folder, "profile")
+        try:
+            yield counts
+        finally:
+            if counts.exists() and (cycles := profile.cycles_by_function(counts, program)):
+                log.info("%s", profile.table(cycles))
 
 
 def _check_free(link: Path) -> None:
@@ -180,6 +174,10 @@ def _pseudo_terminal(link: Path, baud: int) -> Iterator[int]:
 @options.app
 @options.cflags
 @options.software
+@options.link_address("Link --app here, in RAM or DRAM, and start it as a boot loader would.")
+@options.elf
+@options.gdb
+@click.option("--profile", "profiles", is_flag=True, help="End with the cycles of each function, on standard error.")
 @click.option(
     "--idle-cycles",
     type=click.IntRange(1, 2**63),
@@ -208,6 +206,10 @@ def command(
     app: Path | None,
     cflags: Sequence[str] | None,
     software: Sequence[Algorithm] | None,
+    link_address: int | None,
+    elf: Path | None,
+    gdb_port: int | None,
+    profiles: bool,
     idle_cycles: int,
     trace: Path | None,
 ) -> None:
@@ -215,9 +217,13 @@ def command(
 
     The shell is on this terminal, or reads piped commands and ends after the last. Type `help` there.
     """
-    choice = options.FirmwareChoice(os, firmware, app, software, cflags).checked()
+    choice = options.FirmwareChoice(os, firmware, app, software, cflags, link_address, elf, gdb_port).checked()
+    if gdb_port is not None and link:
+        raise click.UsageError("--gdb cannot be used with --pty; give it to `hashsoc run` on that port")
     if not real_baud and (bridge_max_baud or bridge_latency is not None):
         raise click.UsageError("the model of a bridge needs --real-baud")
+    if profiles and firmware and not symbols_of(firmware):
+        raise click.UsageError("--profile needs an ELF file that has its symbols")
     if link:
         _check_free(link)
     elif not sys.stdin:
@@ -227,32 +233,31 @@ def command(
     machine, cores = board.machine(cores, DEFAULT_CORES)
     contents = Contents(placements, board.quad_mode)
     contents.check(machine.memories)
+    choice.check_link_address(machine.memories.regions)
     choice = board_options.fitted(choice, machine.name, machine.memories.ram_bytes)
     simulator = Simulator(cores, trace, machine)
     program = choice.build(simulator.soc, algorithms_of(cores))
     bridge = BridgeModel(baud, bridge_max_baud or options.MAX_BAUD, bridge_latency or 0)
     rate, prompt = bridge if real_baud else None, "" if app else PROMPT
     running = f"Simulating {simulator.soc.core_names} with {choice.name}"
-    run = partial(simulator.run, program, rate, prompt, errors=subprocess.PIPE, contents=contents)
-
-    if link:
-        with _pseudo_terminal(link, baud) as line, run(line=line) as process:
-            log.info("%s on %s; Ctrl-C quits", running, link)
+    with ExitStack() as stack:
+        server = None if gdb_port is None else stack.enter_context(gdb.listening(gdb_port))
+        counts = stack.enter_context(_profiling(program)) if profiles else None
+        line = stack.enter_context(_pseudo_terminal(link, baud)) if link else subprocess.PIPE
+        is_piped = not (link or server or sys.stdin.isatty())
+        run = simulator.run(program, rate, prompt, idle_cycles * is_piped, line, subprocess.PIPE, contents, counts)
+        process = stack.enter_context(run)
+        log.info("%s%s%s", running, f" on {link}" if link else "", "" if is_piped else "; Ctrl-C quits")
+        if link:
             _ending(process, program)
-    elif sys.stdin.isatty():
-        log.info("%s; Ctrl-C quits", running)
-        with run() as process, _raw_terminal(enter_is_newline=bool(app) and choice.name == "baremetal"):
-            _relay(process, QUIT_KEYS)
-            _ending(process, program)
-    else:
-        with run(linger=idle_cycles) as process:
-            log.info(running)
-            saw_error = _relay(process, quit_keys=b"")
-            ending = _ending(process, program)
-        if ending == Ending.SILENT:
-            stopped = f"stopped after {idle_cycles:,} silent cycles; --idle-cycles N gives it longer"
-            if not is_zephyr(program):  # whose kernel runs on after `main`, so that silence is its only way to end
-                raise TargetError(f"the program was {stopped}")
-            log.info("The program was %s", stopped)
-        elif saw_error and not app:
+            return
+        keyboard = Keyboard()
+        if server:
+            debug(
+                Tethered(PipeLink(process), keyboard, MONITOR_SECONDS), keyboard, server, elf or program, simulator.soc
+            )
+            return
+        with keyboard.raw(enter_is_newline=bool(app) and choice.name == "baremetal"):
+            saw_error = _relay(process, keyboard)
+        if _ending(process, program, idle_cycles) != Ending.SILENT and saw_error and is_piped and not app:
             raise TargetError("a command has failed")

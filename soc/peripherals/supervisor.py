@@ -5,12 +5,10 @@ from pathlib import Path
 from litex.gen import LiteXModule
 from litex.gen.genlib.misc import WaitTimer
 from litex.soc.cores.cpu.vexriscv import VexRiscv
-from litex.soc.interconnect.csr import CSR, CSRStatus
+from litex.soc.interconnect.csr import CSR
 from migen import If, Mux, Signal
 from pythondata_cpu_vexriscv import data_location
 
-from hashsoc.soc.memories import FLASH_ORIGIN
-from hashsoc.soc.peripherals.tether import Tether
 from hashsoc.soc.tools.cache import cached
 
 STACK_POINTER = 2  # the register's number
@@ -29,7 +27,6 @@ TAPS = {
 # The CPU clears `mcycle` only at power-up.
 COUNT = "    CsrPlugin_mcycle <= (CsrPlugin_mcycle + 64'h0000000000000001);\n"
 COUNT_FROM_RESET = f"{COUNT}    if(reset) CsrPlugin_mcycle <= 64'h0;\n"
-REGION_BITS = 28  # the memories lie this far apart
 
 
 def _tap(cpu: VexRiscv) -> tuple[Signal, ...]:
@@ -49,7 +46,7 @@ def _tap(cpu: VexRiscv) -> tuple[Signal, ...]:
 
 
 class Supervisor(LiteXModule):
-    """Interrupts the CPU when its stack overflows, when nothing answers it on the bus, or when it stores to the flash.
+    """Interrupts the CPU when its stack overflows, or when nothing answers it on the bus. It adds nothing to the bus.
 
     It watches the stack pointer, not the stores: a large frame would step over any band of forbidden addresses.
     `overflowed` rises before the first store to such a frame reaches the bus, so it can lock the RAM until the CPU
@@ -64,35 +61,33 @@ class Supervisor(LiteXModule):
     Only a simulation listens to `last_words`: the bytes of the reason why the program failed, if it did, then a zero.
     """
 
-    def __init__(self, cpu: VexRiscv, bus_timed_out: Signal, tether: Tether) -> None:
+    def __init__(self, cpu: VexRiscv, bus_timed_out: Signal) -> None:
         self.stack_limit = CSR(32, name="stack_limit")
         self.last_words = CSR(8, name="last_words")
-        self.stored_to_flash = CSRStatus(name="stored_to_flash", description="That caused the bus's last alarm.")
         self.overflowed = Signal()
+        self.calling, self.resetting = Signal(), Signal()  # from the UART's tether
 
         # # #
 
         wrote, register, value, trap_vector, self.retires, self.retires_at = _tap(cpu)
         limit, unanswered = Signal(32 - STACK_ALIGNMENT_BITS), Signal()
-        stores_to_flash, region = Signal(), cpu.dbus.adr[REGION_BITS - 2 :]
         self.sync += [
-            stores_to_flash.eq(cpu.dbus.cyc & cpu.dbus.stb & cpu.dbus.we & (region == FLASH_ORIGIN >> REGION_BITS)),
             If(wrote & (register == STACK_POINTER) & (value[STACK_ALIGNMENT_BITS:] < limit), self.overflowed.eq(1)),
-            If(bus_timed_out | stores_to_flash, unanswered.eq(1), self.stored_to_flash.status.eq(stores_to_flash)),
+            If(bus_timed_out, unanswered.eq(1)),
             If(
                 self.stack_limit.re,
                 limit.eq(self.stack_limit.r[STACK_ALIGNMENT_BITS:]),
                 self.overflowed.eq(0),
                 unanswered.eq(0),
             ),
-            If(cpu.reset | tether.resetting, limit.eq(0), self.overflowed.eq(0), unanswered.eq(0)),
+            If(cpu.reset | self.resetting, limit.eq(0), self.overflowed.eq(0), unanswered.eq(0)),
         ]
-        cpu.cpu_params |= {"i_softwareInterrupt": self.overflowed, "i_timerInterrupt": unanswered | tether.calling}
+        cpu.cpu_params |= {"i_softwareInterrupt": self.overflowed, "i_timerInterrupt": unanswered | self.calling}
         self.comb += self.stack_limit.w.eq(limit << STACK_ALIGNMENT_BITS)
 
         self.patience = patience = WaitTimer(PATIENCE_CYCLES)
         was_done, force = Signal(), Signal()
         self.comb += patience.wait.eq(self.overflowed)
         self.sync += [was_done.eq(patience.done), force.eq(patience.done & ~was_done)]
-        cpu.cpu_params["i_reset"] |= force | tether.resetting
+        cpu.cpu_params["i_reset"] |= force | self.resetting
         cpu.cpu_params["i_externalResetVector"] = Mux(force, trap_vector, cpu.reset_address)

@@ -8,6 +8,8 @@ from litex.soc.interconnect.csr_eventmanager import EventManager, EventSourceLev
 from migen import If, Memory, Mux, Record, Signal, log2_int
 from migen.fhdl.specials import READ_FIRST
 
+from hashsoc.soc.peripherals.tether import Tether
+
 
 class SerialPhy(LiteXModule):
     """LiteX's PHY for 8N1, at `baud` from a reset on. `tuning_word` sets the rate, in 2**-32 bits a cycle."""
@@ -30,7 +32,7 @@ class ErasingFifo(LiteXModule):
     def __init__(self, depth: int) -> None:
         self.sink = sink = stream.Endpoint([("data", 8)])
         self.source = source = stream.Endpoint([("data", 8)])
-        self.level = Signal(max=depth + 1)
+        self.level, self.is_empty = Signal(max=depth + 1), Signal()
 
         # # #
 
@@ -42,6 +44,7 @@ class ErasingFifo(LiteXModule):
         push, must_erase = Signal(), Signal()
         self.comb += [
             self.level.eq(tail - head),
+            self.is_empty.eq((tail == head) & ~source.valid),
             sink.ready.eq(tail != head ^ depth),
             push.eq(sink.valid & sink.ready),
             write.we.eq(push | must_erase),
@@ -75,7 +78,7 @@ class Uart(LiteXModule):
         self.ev.finalize()
         self.txempty = CSRStatus(name="txempty")
         self.rxfull = CSRStatus(name="rxfull")
-        self.discard = Signal()  # drops the input that waits
+        self.tether = tether = Tether(phy.source)
 
         # # #
 
@@ -91,9 +94,10 @@ class Uart(LiteXModule):
 
         self.rx_fifo = rx = ErasingFifo(rx_bytes)
         self.comb += [
-            phy.source.connect(rx.sink),
+            tether.source.connect(rx.sink),
+            tether.drained.eq(rx.is_empty),
             self.rxtx.w.eq(rx.source.data),
-            rx.source.ready.eq(self.rxtx.we | self.discard),
+            rx.source.ready.eq(self.rxtx.we | tether.resetting),
             self.rxempty.status.eq(~rx.source.valid),
             self.rxfull.status.eq(~rx.sink.ready),
             self.ev.rx.trigger.eq(rx.source.valid),

@@ -44,6 +44,6 @@ def test_refusals(tmp_path, monkeypatch, line, error, words):
 
 def test_a_file_may_follow_the_firmware_but_not_overlap_it():
     contents = Contents([Placement("a", RAM_ORIGIN + 100, b"x")])
-    contents.check(PLAIN.memories, firmware_bytes=100)
+    contents.check(PLAIN.memories, [Placement("the firmware", RAM_ORIGIN, bytes(100))])
     with pytest.raises(BuildError, match=r"the firmware \(0x40000000-0x40000064\) overlaps a"):
-        contents.check(PLAIN.memories, firmware_bytes=101)
+        contents.check(PLAIN.memories, [Placement("the firmware", RAM_ORIGIN, bytes(101))])

@@ -33,7 +33,7 @@ def power_up(program, design, folder, flash=b"", chip_bytes=16 << 20):
     """`folder` has the contents of the FPGA's memories. `flash` lies halfway through the flash chip."""
     jedec_id = design.board.flash.jedec_id & ~0xFF | chip_bytes.bit_length() - 1
     contents = Contents([Placement("image", FLASH_ORIGIN + chip_bytes // 2, flash)], jedec_id=jedec_id)
-    for name, text in contents.files(design.machine.memories, b"").items():
+    for name, text in contents.files(design.machine.memories).items():
         (folder / name).write_text(text)
     with uart_session(program, folder, design.board.clock_hz, design.baud) as session:
         yield session

@@ -25,7 +25,7 @@ void hashsoc_run_program(int argc, char **argv)
 
 WEAK void _exit(int status)
 {
-	hashsoc_stop(status ? failure : "", status, 0);
+	hashsoc_exit(status ? failure : "", status);
 }
 
 WEAK pid_t getpid(void)

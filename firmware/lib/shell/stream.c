@@ -4,6 +4,7 @@
  */
 #include "choice.h"
 #include "frame.h"
+#include "load.h"
 
 #include <hashsoc/cpu.h>
 #include <hashsoc/driver.h>
@@ -16,7 +17,7 @@
 #define FIRST_TRIES 4
 #define TRIES 20
 
-enum kind { CHOOSE = 'C', DATA = 'D', END = 'E', MORE = 'M', QUIT = 'Q' };
+enum kind { CHOOSE = 'C', DATA = 'D', END = 'E', LOAD = 'L', MORE = 'M', QUIT = 'Q' };
 enum status {
 	READY = 'r', AGAIN = 'a', GONE = 'g',
 	DONE = 'd', NO_ALGORITHM = 'n', NO_ENGINE = 'e', OTHER_GATEWARE = 'o', FAILED = 'f',
@@ -40,12 +41,18 @@ struct terms {
 	uint8_t strings[]; /* the customisation, then the key */
 };
 
+struct piece {
+	uint32_t address;
+	uint8_t bytes[];
+};
+
 struct stream {
 	_Alignas(8) uint8_t unused[8 - HEADER_BYTES];
 	uint8_t kind, number;
 	union {
 		uint8_t payload[PAYLOAD_BYTES + HASHSOC_FRAME_CHECK_BYTES];
 		struct terms terms;
+		struct piece piece;
 	};
 	struct hashsoc_choice choice;
 	struct hashsoc_cshake context;
@@ -109,6 +116,11 @@ static void carry_out(struct stream *stream, size_t size, struct reply *reply)
 	reply->output_bytes = 0;
 	if (stream->kind == CHOOSE)
 		stream->status = choose(stream, size);
+#ifdef HASHSOC_TAKES_PROGRAMS
+	else if (stream->kind == LOAD)
+		stream->status =
+			hashsoc_load(stream->piece.address, stream->piece.bytes, size - sizeof(stream->piece)) ? DONE : FAILED;
+#endif
 	else if (stream->status == DONE && hash(stream, size, reply))
 		stream->status = FAILED;
 	reply->cycles = hashsoc_cycles() - start;

@@ -59,6 +59,31 @@ static __attribute__((noinline, optimize("stack-protector-all"))) int smash(void
 	return buffer[0];
 }
 
+static __attribute__((noinline)) int call_nowhere(void)
+{
+	return ((int (*)(void))nowhere)() + 1;
+}
+
+static inline void give_up(void)
+{
+	abort();
+}
+
+static int compare(const void *left, const void *right)
+{
+	give_up();
+	return 0;
+}
+
+/* The callers lie beyond a frame whose size only its frame pointer tells, and beyond the C library. */
+static __attribute__((noinline)) int sort(size_t count)
+{
+	int numbers[count];
+
+	qsort(numbers, count, sizeof(int), compare);
+	return numbers[0];
+}
+
 static volatile uint32_t was_reset __attribute__((section(".noinit")));
 
 static void reset_later(void)
@@ -83,8 +108,10 @@ int main(void)
 		exit(-2);
 	if (IS("illegal"))
 		__asm__ volatile("unimp");
-	for (volatile int turns = 0; IS("silence"); turns++) {
-	}
+	if (IS("masked silence"))
+		__asm__ volatile("csrci mstatus, 8\n j .");
+	if (IS("silence"))
+		__asm__ volatile("j .");
 	if (IS("large heap"))
 		return !(heap = malloc(900 * 1024));
 	if (IS("large stack"))
@@ -92,7 +119,7 @@ int main(void)
 	if (IS("both large"))
 		return !(heap = malloc(600 * 1024)) || use_stack(600 * 1024);
 	if (IS("larger than RAM"))
-		return larger_than_ram();
+		return larger_than_ram() + 1;
 	if (IS("recursion"))
 		return recurse(0);
 	if (IS("onto the code"))
@@ -105,10 +132,14 @@ int main(void)
 	}
 	if (IS("store to flash"))
 		return *(volatile int *)0x20000000 = 1, *(volatile int *)0x20000000;
+	if (IS("null call"))
+		return call_nowhere() + 1;
+	if (IS("deep"))
+		return sort(5000 + nowhere) + 1;
 	if (IS("signal"))
 		raise(SIGTERM);
 	if (IS("smash"))
-		return smash();
+		return smash() + 1;
 	if (IS("reset"))
 		reset_later();
 	if (IS("null"))
