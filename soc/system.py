@@ -77,6 +77,8 @@ class HashSoC(SoCCore):
         self.comb += self.main_ram.locked.eq(self.supervisor.overflowed)
         self.uart_phy = uart_phy
         self.uart = Uart(uart_phy, tx_bytes=16, rx_bytes=UART_RX_BYTES)
+        tether = self.uart.tether
+        self.comb += [self.supervisor.calling.eq(tether.calling), self.supervisor.resetting.eq(tether.resetting)]
         add_hash_engine(self, cores, PrivateRam(self.main_ram.private_port, RAM_ORIGIN, ram_bytes))
         self.slave_is_busy = self.hash.router.master.slave_is_busy  # while it is high, no access times out
 
