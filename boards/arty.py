@@ -23,5 +23,5 @@ BOARD = Board(
     reset=Pin("cpu_reset", active_low=True),
     leds=pins("user_led", range(4)),
     buttons=pins("user_btn", range(4)),
-    flash=FlashChip(0x016018, lines=4),  # S25FL128L
+    flash=FlashChip(0x012018, lines=4),  # S25FL128S or S25FL127S; up to revision C, an N25Q128
 )

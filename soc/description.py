@@ -45,6 +45,7 @@ class Description:
     cpu_variant: str = "full"
     csr_ordering: str = "big"
     link_offset: int = 0  # from the start of main_ram to a program that a loader starts, in RAM or in the DRAM
+    flash_sector_bytes: int = 4096
 
     @property
     def program_ram(self) -> Region:
@@ -118,4 +119,5 @@ def describe(soc: "SoCCore", target: str) -> Description:
         interrupts=dict(soc.irq.locs),
         cpu_variant=variant,
         csr_ordering=soc.csr.ordering,
+        flash_sector_bytes=getattr(soc, "flash_sector_bytes", Description.flash_sector_bytes),
     )

@@ -55,6 +55,7 @@ def soc_header(soc: Description) -> str:
         "HASHSOC_CORES": f'"{soc.core_names}"',
         "HASHSOC_IDENTITY": f"{job.identity(soc.cores):#010x}u",
         "HASHSOC_EVICTION_WINDOW": f"{_eviction_window(soc):#x}u",
+        "HASHSOC_FLASH_SECTOR_BYTES": f"{soc.flash_sector_bytes}u",
         "HASHSOC_REGIONS(X) /* origin, size, writable */": table,
         **{f"HASHSOC_{name.upper()}_ORIGIN": f"{region.origin:#x}u" for name, region in regions},
         **{f"HASHSOC_{name.upper()}_SIZE": f"{region.size:#x}u" for name, region in regions},

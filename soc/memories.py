@@ -7,6 +7,7 @@ from hashsoc.soc.description import Region
 FLASH_ORIGIN = 0x2000_0000
 RAM_ORIGIN = 0x4000_0000
 DRAM_ORIGIN = 0x5000_0000
+CYPRESS_FL_S = 0x0120
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class FlashChip:
     @property
     def size(self) -> int:
         return 1 << (self.jedec_id & 0xFF)
+
+    @property
+    def sector_bytes(self) -> int:
+        """The least that it can erase anywhere."""
+        return 64 << 10 if self.jedec_id >> 8 == CYPRESS_FL_S else 4 << 10
 
 
 @dataclass(frozen=True)

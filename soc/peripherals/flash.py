@@ -200,5 +200,6 @@ class Flash(Logic):
 
 def add_flash(soc: SoCCore, pins: FlashPins, chip: FlashChip) -> None:
     soc.flash = Flash(pins, chip.size, soc.sys_clk_freq)
+    soc.flash_sector_bytes = chip.sector_bytes
     soc.comb += soc.slave_is_busy.eq(soc.flash.writing)
     soc.bus.add_slave("spiflash", soc.flash.bus, SoCRegion(FLASH_ORIGIN, chip.size, mode="rx"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import pairwise
 from pathlib import Path
 
@@ -17,6 +18,12 @@ STACK_BYTES = 8 * 1024  # the least that a bare-metal program has, at the end of
 MAX_BYTES = 64 << 20  # more than any memory
 # A board's flash starts with its bitstream, on which the firmware tries its fast reads. This stands for it.
 BITSTREAM = bytes(range(0, 256, 2)) + bytes(range(1, 256, 2))
+
+
+class FlashMode(IntEnum):
+    """In which an earlier design may have left the chip. The numbers are those of flash.v."""
+
+    PLAIN, ASLEEP, CONTINUOUS_DUAL, CONTINUOUS_QUAD, QPI = range(5)
 
 
 @dataclass(frozen=True)
@@ -46,11 +53,13 @@ class Placement:
 
 @dataclass(frozen=True)
 class Contents:
-    """Files to place, and the chips' settings. Tests use the last four to make another chip, or a faulty one."""
+    """Files to place, and the chips' settings. Tests use the last six to make another chip, or a faulty one."""
 
     placements: Sequence[Placement] = ()
     quad_mode: bool = True
     jedec_id: int | None = None
+    flash_protection: int = 0  # bits of its two status registers
+    flash_mode: FlashMode = FlashMode.PLAIN
     stuck_flash_lines: int = 0
     stuck_dram_data: int = 0
     stuck_dram_rows: int = 0
@@ -101,7 +110,8 @@ class Contents:
             bitstream = [] if is_replaced else [Placement("bitstream", FLASH_ORIGIN, BITSTREAM)]
             chip = self.jedec_id if self.jedec_id is not None else memories.flash.jedec_id
             files["flash.init"] = _words(regions["spiflash"], [*bitstream, *self.placements], 0xFF)
-            files["flash_settings.init"] = f"{chip:x} {self.quad_mode:x} {self.stuck_flash_lines:x}\n"
+            settings = (chip, self.quad_mode, self.stuck_flash_lines, self.flash_protection, self.flash_mode)
+            files["flash_settings.init"] = "".join(f"{each:x}\n" for each in settings)
         if memories.dram:
             files["sdram.init"] = _words(regions["dram"], self.placements, 0)
             files["sdram_settings.init"] = f"{self.stuck_dram_data:x} {self.stuck_dram_rows:x}\n"

@@ -13,10 +13,11 @@ import pytest
 from hashsoc.boards import BOARD_NAMES
 from hashsoc.boards.flow.design import choose_design, find_board
 from hashsoc.firmware import SOURCES
+from hashsoc.gateware.names import algorithms_of, select_cores
 from hashsoc.soc.firmware import build_firmware
-from hashsoc.soc.memories import DRAM_ORIGIN, FLASH_ORIGIN, RAM_ORIGIN
+from hashsoc.soc.memories import DRAM_ORIGIN, FLASH_ORIGIN, RAM_ORIGIN, FlashChip
 from hashsoc.soc.peripherals.dram import geometry
-from hashsoc.soc.sim.contents import Contents, Placement
+from hashsoc.soc.sim.contents import Contents, FlashMode, Placement
 from hashsoc.soc.sim.simulator import Ending, Simulator
 from support import ymodem
 from support.command import BAREMETAL, hashsoc, output_of, the_error
@@ -29,7 +30,7 @@ DATA = random.Random(1).randbytes(1500)
 IN_RAM, IN_FLASH, IN_DRAM = RAM_ORIGIN + 0x30001, FLASH_ORIGIN + 0x100003, DRAM_ORIGIN + 0x3FF05
 PLACED = [Placement("data", address, DATA) for address in (IN_RAM, IN_FLASH, IN_DRAM)]
 RIGHT = hashlib.sha256(DATA).hexdigest()
-WINBOND_4_MIB, CYPRESS, UNKNOWN_MAKER = 0xEF4016, 0x016018, 0x204018
+ISSI, WINBOND_4_MIB, CYPRESS, GIGADEVICE, UNKNOWN_MAKER = 0x9D6018, 0xEF4016, 0x012018, 0xC84015, 0x204018
 
 
 @cache
@@ -73,11 +74,16 @@ def test_the_shell_hashes_all_three_memories_and_the_boot_changes_none():
         assert digest_at(shell, ends[1].address + 1).startswith("error:")
 
 
-QUAD_OFF = "the flash's quad mode is off, so it is read on two lines"
+QUAD_OFF = "the flash's quad mode is off, so it is read on two lines; see 'hash flash quad'"
 CHIPS = {
     "ISSI, quad mode off": ({"quad_mode": False}, 2, QUAD_OFF),
     "Winbond": ({"jedec_id": WINBOND_4_MIB}, 4, None),
     "Cypress, quad mode off": ({"jedec_id": CYPRESS, "quad_mode": False}, 2, QUAD_OFF),
+    "asleep": ({"flash_mode": FlashMode.ASLEEP}, 4, None),
+    "in a continuous dual read": ({"flash_mode": FlashMode.CONTINUOUS_DUAL}, 4, None),
+    "in a continuous quad read": ({"flash_mode": FlashMode.CONTINUOUS_QUAD}, 4, None),
+    "ISSI, in QPI mode": ({"flash_mode": FlashMode.QPI}, 4, None),
+    "Winbond, in QPI mode": ({"flash_mode": FlashMode.QPI, "jedec_id": WINBOND_4_MIB}, 4, None),
     "unknown maker": ({"jedec_id": UNKNOWN_MAKER}, 2, "the flash's maker is not known, so it is read on two lines"),
     "IO3 stuck": ({"stuck_flash_lines": 8}, 2, "the flash misreads on four lines, so it is read on two"),
     "IO0 stuck": ({"stuck_flash_lines": 1}, 1, "the flash misreads when fast, so it is read on one line"),
@@ -96,6 +102,20 @@ def test_the_flash_is_read_as_fast_as_is_safe(case):
         assert warnings == [warning] * bool(warning)
         assert f"flash_lines: {lines}" in shell.command("hash info")
         assert digest_at(shell, IN_FLASH) == RIGHT
+
+
+@pytest.mark.parametrize("chip", [ISSI, WINBOND_4_MIB, CYPRESS])
+def test_the_shell_changes_the_flashs_settings(chip):
+    with shell_on(simulator(), jedec_id=chip, quad_mode=False, flash_protection=0x04) as (shell, _):
+        assert shell.command("hash flash quad") == ["quad mode is on from the next reset"]
+        assert shell.command("hash flash unprotect") == ["the flash can be written"]
+        assert digest_at(shell, IN_FLASH) == RIGHT
+
+
+def test_the_settings_of_an_unknown_chip_are_left_alone():
+    with shell_on(simulator(), jedec_id=UNKNOWN_MAKER) as (shell, _):
+        assert shell.command("hash flash quad") == ["error: no such setting is known for this board's flash"]
+        assert shell.command("hash flash")[0].startswith("error: usage:")
 
 
 def test_a_smaller_flash_ends_where_the_chip_does():
@@ -167,13 +187,41 @@ def test_bench_refuses_a_memory_that_is_absent_or_too_small(line, cause):
     assert cause in the_error(hashsoc("bench", *line.split()), status=2)
 
 
-@pytest.mark.parametrize("name", ["flash_writer", "store_storm"])
-def test_a_program_that_checks_itself(name):
-    board = simulator()
-    firmware = build_firmware(board.soc, "baremetal", (), FIRMWARE / "programs" / name)
-    contents = Contents([Placement("zeros", FLASH_ORIGIN + 0x100000, bytes(3 * 4096))], jedec_id=WINBOND_4_MIB)
+def ending_of(name, jedec_id, **settings):
+    """A program's output, its errors and its status. The flash's second half starts with three sectors of zeros."""
+    board, chip = simulator(), FlashChip(jedec_id, lines=4)
+    firmware = build_firmware(
+        board.soc, "baremetal", algorithms_of(select_cores("sha256")), FIRMWARE / "programs" / name
+    )
+    zeros = Placement("zeros", FLASH_ORIGIN + chip.size // 2, bytes(3 * chip.sector_bytes))
+    contents = Contents([zeros], jedec_id=jedec_id, **settings)
     with board.run(firmware, contents=contents, errors=subprocess.PIPE) as process:
-        assert (process.stderr.read(), process.wait()) == (b"", Ending.FINISHED)
+        return process.stdout.read(), process.stderr.read(), process.wait()
+
+
+@pytest.mark.parametrize(
+    ("name", "chip"),
+    [
+        ("flash_writer", WINBOND_4_MIB),
+        ("flash_writer", CYPRESS),
+        ("flash_readers", ISSI),
+        ("store_storm", ISSI),
+    ],
+)
+def test_a_program_that_checks_itself(name, chip):
+    assert ending_of(name, chip) == (b"", b"", Ending.FINISHED)
+
+
+@pytest.mark.parametrize(("chip", "bits"), [(ISSI, 0x20), (GIGADEVICE, 0x9C), (WINBOND_4_MIB, 0x4000)])
+def test_a_program_turns_quad_mode_on_and_protection_off(chip, bits):
+    output, *ending = ending_of("flash_protected", chip, quad_mode=False, flash_protection=bits)
+    assert (output.decode().strip(), *ending) == (f"warning: {QUAD_OFF}", b"", Ending.FINISHED)
+
+
+def test_a_store_to_the_flash_is_reported_before_its_value_is_shown():
+    output, errors, _ = ending_of("flash_store", ISSI)
+    assert b" near 0x" in errors
+    assert not output.startswith(b"a")
 
 
 @pytest.mark.parametrize("size", [5000, pytest.param(1 << 20, marks=pytest.mark.exhaustive)])

@@ -4,10 +4,12 @@
 
 #define EIO 5
 #define ENOMEM 12
+#define EACCES 13
 #define EFAULT 14
 #define EBUSY 16
 #define ENODEV 19
 #define EINVAL 22
+#define EROFS 30
 #define ERANGE 34
 #define EPROTO 71
 #define EBADMSG 77

@@ -15,6 +15,9 @@ const struct hashsoc_command hashsoc_commands[] = {
 	{"framed", "WORD COMMAND: answer the host", false, hashsoc_run_framed},
 	{"bench", "[ALG|all] [SIZE...] [--cold] [--hmac|--kmac|--cshake] [--batch N] [--offset K] [--update N] [--squeeze N] [--steps N] [--value N] [--source M]: count cycles",
 	 true, hashsoc_run_bench},
+#ifdef HASHSOC_CSR_FLASH_CONTROL
+	{"flash", "unprotect|quad: change the flash's settings for good", false, hashsoc_run_flash},
+#endif
 	{"list", "(no arguments): show the algorithms", false, hashsoc_run_list},
 	{"info", "(no arguments): show the SoC and the firmware", false, hashsoc_run_info},
 	{"selftest", "(no arguments): check known answers on every engine", false, hashsoc_run_selftest},

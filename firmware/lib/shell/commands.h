@@ -16,6 +16,7 @@ int hashsoc_run_recv(int argc, char **argv);
 int hashsoc_run_stream(int argc, char **argv);
 int hashsoc_run_framed(int argc, char **argv);
 int hashsoc_run_bench(int argc, char **argv);
+int hashsoc_run_flash(int argc, char **argv);
 int hashsoc_run_list(int argc, char **argv);
 int hashsoc_run_info(int argc, char **argv);
 int hashsoc_run_selftest(int argc, char **argv);

@@ -17,7 +17,7 @@
 
 BUILD_ASSERT(DT_PROP(CHIP, erase_block_size) == HASHSOC_FLASH_SECTOR_BYTES);
 
-/* The chip cannot be read while it is erased or written. */
+/* A read would stall the CPU until the chip is ready. With this, other threads run meanwhile. */
 static K_MUTEX_DEFINE(turn);
 
 static void begin(void)
@@ -80,12 +80,13 @@ static __maybe_unused int get_size(const struct device *device, uint64_t *size)
 }
 
 #ifdef CONFIG_FLASH_PAGE_LAYOUT
-/* The chip may be smaller than the devicetree says. */
+/* The chip may be smaller than the devicetree says, or its sectors larger. */
 static void get_layout(const struct device *device, const struct flash_pages_layout **layout, size_t *count)
 {
-	static struct flash_pages_layout sectors = {.pages_size = HASHSOC_FLASH_SECTOR_BYTES};
+	static struct flash_pages_layout sectors;
 
-	sectors.pages_count = hashsoc_flash_size / HASHSOC_FLASH_SECTOR_BYTES;
+	sectors.pages_size = MAX(hashsoc_flash_sector_size, HASHSOC_FLASH_SECTOR_BYTES);
+	sectors.pages_count = hashsoc_flash_size / sectors.pages_size;
 	*layout = &sectors;
 	*count = 1;
 }
@@ -104,9 +105,10 @@ static DEVICE_API(flash, api) = {
 #endif
 };
 
-/* memories.c has looked for the chip by now. */
+/* memories.c has looked for the chip by now. An overlay may have made the bitstream's partition smaller. */
 static int init(const struct device *device)
 {
+	hashsoc_flash_allow(PROTECTED_BYTES, SIZE_MAX);
 	return hashsoc_flash_size ? 0 : -ENODEV;
 }
 

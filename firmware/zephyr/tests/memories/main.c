@@ -84,7 +84,7 @@ ZTEST(memories, test_the_bitstream_is_protected)
 	zassert_equal(mapped[end - 1], 0xff);
 }
 
-static bool writing, woke_during_write;
+static volatile bool writing, woke_during_write;
 static int read_result;
 
 static void read_soon(void *unused1, void *unused2, void *unused3)
@@ -108,6 +108,54 @@ ZTEST(memories, test_a_reader_waits_for_a_writer)
 	zassert_true(woke_during_write);
 	zassert_ok(read_result);
 	zassert_mem_equal(found, message, sizeof(message));
+}
+
+static volatile unsigned right_digests, wrong_digests;
+
+static void hash_while_writing(void *engine, void *expected, void *unused)
+{
+	uint8_t digest[32];
+
+	while (writing) {
+		const int error = hashsoc_hash(&hashsoc_sha256, (enum hashsoc_engine)engine, mapped, SECTOR, digest);
+
+		if (error || memcmp(digest, expected, sizeof(digest)))
+			wrong_digests++;
+		else
+			right_digests++;
+	}
+}
+
+static void hash_beside_a_writer(enum hashsoc_engine engine, int priority)
+{
+	static K_THREAD_STACK_DEFINE(stack, 2048);
+	static struct k_thread reader;
+	uint8_t expected[32];
+
+	zassert_ok(hashsoc_hash(&hashsoc_sha256, HASHSOC_HW, mapped, SECTOR, expected));
+	right_digests = wrong_digests = 0;
+	writing = true;
+	k_thread_create(&reader, stack, K_THREAD_STACK_SIZEOF(stack), hash_while_writing, (void *)engine, expected, NULL,
+			priority, 0, K_NO_WAIT);
+	zassert_ok(flash_write(flash, SLOT, message, sizeof(message)));
+	zassert_ok(flash_erase(flash, SLOT, 2 * SECTOR));
+	writing = false;
+	k_thread_join(&reader, K_FOREVER);
+	zassert_equal(wrong_digests, 0);
+	zassert_true(right_digests > 0);
+}
+
+ZTEST(memories, test_software_hashes_the_mapping_beside_a_writer)
+{
+	k_sched_time_slice_set(1, 0);
+	hash_beside_a_writer(HASHSOC_SW, CONFIG_ZTEST_THREAD_PRIORITY);
+	k_sched_time_slice_set(0, 0);
+}
+
+/* The writer runs only while the reader sleeps on a job. */
+ZTEST(memories, test_hardware_hashes_the_mapping_above_a_writer)
+{
+	hash_beside_a_writer(HASHSOC_HW, CONFIG_ZTEST_THREAD_PRIORITY - 1);
 }
 
 ZTEST(memories, test_the_storage_keeps_a_value)

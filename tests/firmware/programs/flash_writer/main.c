@@ -10,8 +10,8 @@
 	return __LINE__
 
 #define FLASH ((const uint8_t *)HASHSOC_SPIFLASH_ORIGIN)
-#define SECTOR HASHSOC_FLASH_SECTOR_BYTES
-#define AT 0x100000u /* the test fills three sectors from here with zeros */
+#define SECTOR hashsoc_flash_sector_size
+#define AT (hashsoc_flash_size / 2) /* the test fills three sectors from here with zeros */
 
 static bool engine_reads(size_t offset, const uint8_t *expected, size_t size)
 {
@@ -42,12 +42,21 @@ int main(void)
 	CHECK(hashsoc_flash_write(odd + 1000, FLASH + odd, sizeof data) == 0);
 	CHECK(engine_reads(odd + 1000, data, sizeof data));
 
-	/* The chip is smaller than the mapping, and would take these for addresses in its bitstream. */
-	CHECK(hashsoc_flash_size == HASHSOC_SPIFLASH_SIZE / 4);
+	const size_t guarded = hashsoc_flash_size > 8 << 20 ? 4 << 20 : AT;
+
+	CHECK(hashsoc_flash_erase(0, SECTOR) == -EACCES && hashsoc_flash_write(guarded - 1, data, 2) == -EACCES);
+	hashsoc_flash_allow(1, 2 * SECTOR);
+	CHECK(hashsoc_flash_erase(0, SECTOR) == -EACCES && hashsoc_flash_write(2 * SECTOR, data, 2) == -EACCES);
+	CHECK(FLASH[1] == 2 && FLASH[2 * SECTOR] == 0xff && FLASH[guarded - 1] == 0xff);
+	CHECK(hashsoc_flash_write(2 * SECTOR, data, 1) == 0 && hashsoc_flash_write(guarded, data, 1) != -EACCES);
+	hashsoc_flash_allow(0, 0);
+	CHECK(hashsoc_flash_write(SECTOR, data, 1) == -EACCES);
+
+	/* A chip that is smaller than the mapping would take these for addresses in its bitstream. */
 	CHECK(hashsoc_flash_erase(hashsoc_flash_size, SECTOR) == -EINVAL);
 	CHECK(hashsoc_flash_write(hashsoc_flash_size - 1, data, 2) == -EINVAL);
 	CHECK(hashsoc_flash_erase(SECTOR, -SECTOR) == -EINVAL);
-	CHECK(hashsoc_flash_erase(AT + 1, SECTOR) == -EINVAL && hashsoc_flash_erase(AT, 1) == -EINVAL);
+	CHECK(hashsoc_flash_erase(AT + 1, SECTOR) == -EINVAL && hashsoc_flash_erase(AT, SECTOR / 2) == -EINVAL);
 	CHECK(hashsoc_flash_write(AT, NULL, 1) == -EINVAL && hashsoc_flash_write(AT, NULL, 0) == 0);
 	return 0;
 }
