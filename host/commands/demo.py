@@ -19,7 +19,7 @@ EVERYDAY = {
     "SHA-256 of 55 bytes by init, update and final": ("sha256", 55, Method(update=55)),
     "SHA-256 of 1 KiB in 64-byte updates": ("sha256", 1024, Method(update=64)),
     "504 bytes of SHAKE128 from a 34-byte seed": ("shake128", 504, Method(squeeze=504)),
-    "One step of a SHA-256 hash chain": ("sha256", 55, Method(steps=15)),
+    "One step of a 15-step SHA-256 hash chain": ("sha256", 55, Method(steps=15)),
 }
 
 

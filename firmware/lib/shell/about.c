@@ -1,6 +1,7 @@
 /* `hash list`, `hash info` and the banner. */
 #include "commands.h"
 
+#include <hashsoc/cpu.h>
 #include <hashsoc/driver.h>
 #include <hashsoc/ranges.h>
 
@@ -43,7 +44,7 @@ int hashsoc_run_info(int argc, char **argv)
 		      hashsoc_engine_matches() ? "matches" : "differs");
 #define PRINT_REGION(origin, size, writable) print_region((unsigned)(origin), (unsigned)(size));
 	HASHSOC_REGIONS(PRINT_REGION)
-	hashsoc_print("\n");
+	hashsoc_print("\ncycles: %llu\n", (unsigned long long)hashsoc_cycles_64());
 #ifdef HASHSOC_CSR_FLASH_CONTROL
 	hashsoc_print("flash: %u\nflash_lines: %u\n", (unsigned)hashsoc_flash_size, hashsoc_flash_lines);
 #endif
