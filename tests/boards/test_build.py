@@ -19,7 +19,6 @@ from hashsoc.boards.flow.design import choose_design, find_board
 from hashsoc.boards.flow.open_flow import Routed
 from hashsoc.boards.flow.output import RECORD, files_in
 from hashsoc.boards.flow.project import DESCRIPTION_FILE, RAM_FILE, elaborate
-from hashsoc.boards.flow.stages import log
 from hashsoc.gateware.catalog import CORES
 from hashsoc.gateware.names import SelectionError, algorithms_of, select_cores
 from hashsoc.host.board_options import ZEPHYR_SHELL_BYTES
@@ -58,13 +57,6 @@ def install(tmp_path):
         path.chmod(0o755)
 
     return write
-
-
-@pytest.fixture
-def messages(monkeypatch):
-    said = []
-    monkeypatch.setattr(log, "info", lambda text, *values: said.append(text % values))
-    return said
 
 
 @pytest.fixture

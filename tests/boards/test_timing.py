@@ -17,7 +17,6 @@ from hashsoc.boards.flow import trellis
 from hashsoc.boards.flow.clock import MHZ, with_clock
 from hashsoc.boards.flow.design import choose_design, find_board
 from hashsoc.boards.flow.project import DESCRIPTION_FILE, elaborate
-from hashsoc.boards.flow.stages import log
 from hashsoc.gateware.names import select_cores
 from hashsoc.host.board_options import BoardChoice
 from hashsoc.host.commands.build import command
@@ -74,13 +73,6 @@ def reach(tmp_path, monkeypatch):
         return lambda: sorted(file.name for file in Path("runs").iterdir())
 
     return set_reach
-
-
-@pytest.fixture
-def messages(monkeypatch):
-    said = []
-    monkeypatch.setattr(log, "info", lambda text, *values: said.append(text % values))
-    return said
 
 
 def build(*options):
