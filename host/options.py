@@ -15,6 +15,7 @@ from hashsoc.gateware.names import select_algorithms, select_cores
 from hashsoc.soc.baremetal import FOR_DEBUGGER
 from hashsoc.soc.description import Description, Region
 from hashsoc.soc.firmware import OPERATING_SYSTEMS, build_firmware, default_os
+from hashsoc.soc.image import check_clock
 from hashsoc.soc.tools.files import replace_file
 
 DEFAULT_BAUD = 115200
@@ -165,6 +166,8 @@ class FirmwareChoice(NamedTuple):
     def build(self, soc: Description, default_software: Sequence[Algorithm]) -> Path:
         chosen = default_software if self.software is None else self.software
         self.check_link_address(soc.regions)
+        if self.firmware and not soc.is_plain_simulation:
+            check_clock(self.firmware, soc.clock_hz)
         cflags = [*(self.cflags or ()), *[FOR_DEBUGGER] * (self.gdb is not None)]
         program = self.firmware or build_firmware(soc.linked_at(self.link_address), self.name, chosen, self.app, cflags)
         if self.elf:

@@ -21,7 +21,7 @@ from hashsoc.boards.flow.stages import log, stage
 from hashsoc.boards.flow.vendor import VENDORS
 from hashsoc.gateware.catalog import Algorithm
 from hashsoc.soc.description import Description
-from hashsoc.soc.image import check_clock, load_image, memory_words
+from hashsoc.soc.image import load_image, memory_words
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.programs import in_parallel
 from hashsoc.soc.zephyr import write_board_files
@@ -72,8 +72,7 @@ class Summary:
 def prepare_files(project: Path, soc: Description, firmware: Firmware) -> dict[str, bytes]:
     """All that a build writes before the slow stages, by name."""
     with stage(f"Preparing the firmware ({firmware.name})"):
-        image = load_image(program := firmware.build(soc), soc.regions["main_ram"])
-        check_clock(program, soc.clock_hz)
+        image = load_image(firmware.build(soc), soc.regions["main_ram"])
     with TemporaryDirectory(prefix="hashsoc-") as zephyr:
         with suppress(BuildError):  # a stock SoC may lack what Zephyr needs
             write_board_files(soc, firmware.software, Path(zephyr))
