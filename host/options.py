@@ -20,6 +20,7 @@ from hashsoc.soc.tools.files import replace_file
 
 DEFAULT_BAUD = 115200
 MIN_BAUD, MAX_BAUD = 1200, 3_000_000
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -68,11 +69,7 @@ os = click.option(
     type=click.Choice(OPERATING_SYSTEMS),
     help="The firmware's port. Default: Zephyr where there is a workspace, else bare metal.",
 )
-firmware = click.option(
-    "--firmware",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="An ELF file or binary that is already built.",
-)
+firmware = click.option("--firmware", type=EXISTING_FILE, help="An ELF file or binary that is already built.")
 app = click.option(
     "--app",
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),

@@ -16,10 +16,9 @@ from hashsoc.evaluation.vendor_figures import VendorFigures, load_vendor_figures
 from hashsoc.gateware.catalog import DEFAULT_CORES, Core
 from hashsoc.gateware.names import find_core
 from hashsoc.gateware.plugins import all_cores
+from hashsoc.host.options import EXISTING_FILE
 from hashsoc.host.tables import print_table
 from hashsoc.soc.tools.files import replace_file
-
-EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _cores(_context: click.Context, _option: click.Parameter, names: str | None) -> Sequence[Core] | None:

@@ -7,10 +7,9 @@ import click
 from hashsoc.evaluation import results_file
 from hashsoc.evaluation.report.page import render
 from hashsoc.evaluation.results_file import Benchmark, Evaluation
+from hashsoc.host.options import EXISTING_FILE
 from hashsoc.results import PUBLISHED
 from hashsoc.soc.tools.files import replace_file
-
-EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("report")
