@@ -73,6 +73,7 @@ class Program:
     board: str | None = None
     software: bool = True
     quad_mode: bool = True
+    link_address: int | None = None
 
     @cached_property
     def simulator(self) -> Simulator:
@@ -83,7 +84,7 @@ class Program:
 
     @cached_property
     def firmware(self) -> Path:
-        soc = self.simulator.soc
+        soc = self.simulator.soc.linked_at(self.link_address)
         software = algorithms_of(soc.cores) if self.software else ()
         if self.os == "baremetal":
             return build_baremetal(soc, software, [HERE / "main.c", *self.sources], [*self.cflags, f"-I{HERE}"])

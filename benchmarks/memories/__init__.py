@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness.program import At, Call, Program
 from benchmarks.harness.tables import Cells, Row, tabulated
+from hashsoc.soc.memories import DRAM_ORIGIN
 
 PROGRAM = Program([Path(__file__).with_name("tasks.c")], board="ulx3s", software=False)
 RATE_BYTES, SHARING_BYTES, PASS_BYTES = 256 * 1024, 64 * 1024, 1024
@@ -36,6 +37,11 @@ def sharing(call: Call) -> Cells:
     return {name: cell(loop) for name, loop in LOOPS.items()}
 
 
+def short_call(call: Call) -> Cells:
+    in_ram, in_dram = (replace(PROGRAM, link_address=at).short(call) for at in (None, DRAM_ORIGIN))
+    return {"program in RAM": in_ram.median, "in DRAM": in_dram.median, "in DRAM, at worst": in_dram.worst}
+
+
 @tabulated
 def measure() -> Iterator[Row]:
     sources = {
@@ -51,3 +57,12 @@ def measure() -> Iterator[Row]:
         "SHA-256 from flash": hashing("sharing", "SHA-256", "spiflash", SHARING_BYTES),
     }
     yield from (Row("sharing", name, partial(sharing, call), "the engine hashes") for name, call in hashes.items())
+    in_ram, in_dram = (hashing("hash", "SHA-256", memory, 55) for memory in ("main_ram", "dram"))
+    assert isinstance(in_dram.output, bytes)
+    short_calls = {
+        "both in RAM, as on the stack": in_ram,
+        "the message in DRAM": in_dram,
+        "both in DRAM": replace(in_dram, output=At(in_dram.output, "dram")),
+    }
+    for name, call in short_calls.items():
+        yield Row("short-call-in-dram", name, partial(short_call, call), "the message and the digest")
