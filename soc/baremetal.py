@@ -93,7 +93,8 @@ def _layout(soc: Description, is_application: bool) -> dict[str, int]:
         "PROGRAM_ORIGIN": soc.program_ram.origin,
         "PROGRAM_END": soc.program_ram.end,
         "SHARED_STACK_BYTES": 0 if soc.is_linked_in_dram else stack_bytes,
-        "__stack_floor": ram.origin + min(LOADER_BYTES, ram.size // 2),
+        # Only a program in DRAM has one. The linker fails on a fixed address that lies among the variables.
+        "__stack_floor": ram.origin + min(LOADER_BYTES, ram.size // 2) if soc.is_linked_in_dram else ram.end,
         "__stacks_start": ram.end - stack_bytes,
         "__stack_top": ram.end,
         "HASHSOC_CLOCK_HZ": soc.clock_hz,  # for image.check_clock

@@ -39,6 +39,7 @@ def c_names():
     for header in (
         "lib/include/hashsoc/cycles.h",
         "lib/include/hashsoc/hashsoc.h",
+        "lib/include/hashsoc/interrupts.h",
         "lib/include/hashsoc/memory.h",
         "lib/include/hashsoc/signatures.h",
         "zephyr/include/hashsoc/async.h",

@@ -12,7 +12,16 @@ from hashsoc.host.client.link import TargetError, open_port
 from hashsoc.host.client.shell import CommandFailed, Shell
 from hashsoc.host.program import load
 from hashsoc.soc.memories import DRAM_ORIGIN
-from support.command import SLOW_BOARD, hashsoc, output_of, press_ctrl_c, read_until, simulated_board, started, the_error
+from support.command import (
+    SLOW_BOARD,
+    hashsoc,
+    output_of,
+    press_ctrl_c,
+    read_until,
+    simulated_board,
+    started,
+    the_error,
+)
 from support.gdb import debug
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -50,7 +59,9 @@ def test_a_program_too_large_for_ram_is_told_of_the_dram_and_runs_there(tmp_path
 
 @pytest.mark.parametrize("address", ["0", "0x20800000", "0x40010008", "0x50000000"])
 def test_a_link_address_must_be_in_a_memory_that_the_soc_has(address):
-    assert "must be a multiple of 16 in RAM" in the_error(hashsoc("sim", "--app", ENDINGS, "--link-address", address), 2)
+    assert "must be a multiple of 16 in RAM" in the_error(
+        hashsoc("sim", "--app", ENDINGS, "--link-address", address), 2
+    )
 
 
 @pytest.mark.exhaustive

@@ -1,5 +1,6 @@
 /* The table of commands, and what they share. */
 #include "commands.h"
+#include "load.h"
 
 #include <string.h>
 
@@ -13,6 +14,9 @@ const struct hashsoc_command hashsoc_commands[] = {
 	 hashsoc_run_recv},
 	{"stream", "BAUD: serve `hashsoc sum` and `hashsoc.connect()`", false, hashsoc_run_stream},
 	{"framed", "WORD COMMAND: answer the host", false, hashsoc_run_framed},
+#ifdef HASHSOC_TAKES_PROGRAMS
+	{"start", "ADDR LEN: start what `hashsoc run` has sent", false, hashsoc_run_start},
+#endif
 	{"bench", "[ALG|all] [SIZE...] [--cold] [--hmac|--kmac|--cshake] [--batch N] [--offset K] [--update N] [--squeeze N] [--steps N] [--value N] [--source M]: count cycles",
 	 true, hashsoc_run_bench},
 #ifdef HASHSOC_CSR_FLASH_CONTROL
