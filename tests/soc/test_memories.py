@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -72,6 +73,16 @@ def test_the_shell_hashes_all_three_memories_and_the_boot_changes_none():
         assert {"flash: 16777216", "flash_lines: 4", "dram: 33554432"} <= {*shell.command("hash info")}
         assert [digest_at(shell, each.address) for each in (*PLACED, *ends)] == [RIGHT] * 5
         assert digest_at(shell, ends[1].address + 1).startswith("error:")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("mhz", [5, 86])
+def test_the_chips_times_follow_the_clock(mhz):
+    """At 86 MHz the flash's clock takes three cycles."""
+    design = choose_design("ulx3s", None, select_cores("sha256"), 115200)
+    with shell_on(Simulator(design.cores, machine=replace(design.machine, clock_hz=mhz * 10**6))) as (shell, warnings):
+        assert warnings == []
+        assert [digest_at(shell, each.address) for each in PLACED] == [RIGHT] * 3
 
 
 QUAD_OFF = "the flash's quad mode is off, so it is read on two lines; see 'hash flash quad'"
@@ -212,7 +223,7 @@ def test_a_program_that_checks_itself(name, chip):
     assert ending_of(name, chip) == (b"", b"", Ending.FINISHED)
 
 
-@pytest.mark.parametrize(("chip", "bits"), [(ISSI, 0x20), (GIGADEVICE, 0x9C), (WINBOND_4_MIB, 0x4000)])
+@pytest.mark.parametrize(("chip", "bits"), [(ISSI, 0x20), (GIGADEVICE, 0x9C), (WINBOND_4_MIB, 0x4000), (CYPRESS, 0x04)])
 def test_a_program_turns_quad_mode_on_and_protection_off(chip, bits):
     output, *ending = ending_of("flash_protected", chip, quad_mode=False, flash_protection=bits)
     assert (output.decode().strip(), *ending) == (f"warning: {QUAD_OFF}", b"", Ending.FINISHED)

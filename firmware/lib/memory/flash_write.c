@@ -65,27 +65,30 @@ static int read_status(void)
 	return status;
 }
 
-/* Sends a command, the last `count` bytes of `operand`, and `data`. Gives the chip's status once it is done. */
-static int change(uint32_t code, uint32_t operand, int count, const uint8_t *data, size_t size)
-{
-	const struct turn turn = take_chip();
-
-	hashsoc_flash_command(WRITE_ENABLE);
-	hashsoc_flash_command(code);
-	while (count--)
-		hashsoc_flash_exchange(operand >> 8 * count);
-	while (size--)
-		hashsoc_flash_exchange(*data++);
-	give_chip_back(turn);
-	return read_status();
-}
-
 /* The block protection bits, and the one that inverts their meaning. */
 static uint32_t protection_bits(void)
 {
 	if (hashsoc_flash_maker == CYPRESS)
 		return 0x1c;
 	return has_second_status() ? 0x401c : 0x3c;
+}
+
+/* Sends a command, the last `count` bytes of `operand`, and `data`. Gives the chip's status once it is done. */
+static int change(uint32_t code, uint32_t operand, int count, const uint8_t *data, size_t size)
+{
+	const struct turn turn = take_chip();
+
+	/* A Cypress chip that refused the command would stay busy, and keep the readers waiting. */
+	if (hashsoc_flash_maker != CYPRESS || code == WRITE_STATUS || !(hashsoc_flash_status() & protection_bits())) {
+		hashsoc_flash_command(WRITE_ENABLE);
+		hashsoc_flash_command(code);
+		while (count--)
+			hashsoc_flash_exchange(operand >> 8 * count);
+		while (size--)
+			hashsoc_flash_exchange(*data++);
+	}
+	give_chip_back(turn);
+	return read_status();
 }
 
 /* A protected chip ignores a command and says nothing, so every result is read back. */
