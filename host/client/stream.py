@@ -21,7 +21,7 @@ TROUBLE_OF_A_REPAIR, MAX_TROUBLE = 4, 32
 
 
 class Kind(Enum):
-    CHOOSE, DATA, END, MORE = b"CDEM"
+    CHOOSE, DATA, END, LOAD, MORE = b"CDELM"
 
 
 class Status(Enum):

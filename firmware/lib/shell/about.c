@@ -1,5 +1,6 @@
 /* `hash list`, `hash info` and the banner. */
 #include "commands.h"
+#include "load.h"
 
 #include <hashsoc/cpu.h>
 #include <hashsoc/driver.h>
@@ -7,6 +8,9 @@
 
 void hashsoc_print_banner(void)
 {
+#ifdef HASHSOC_TAKES_PROGRAMS
+	hashsoc_notice_reset();
+#endif
 	hashsoc_print("\nhashsoc on %s: %s, %u MHz, cores %s. Type 'help'.\n", HASHSOC_TARGET, hashsoc_os_name,
 		      (HASHSOC_CLOCK_HZ + 500000) / 1000000, HASHSOC_CORES);
 	if (!hashsoc_engine_matches())
