@@ -1,14 +1,15 @@
 """The SoC as Zephyr's devicetree describes it."""
 
+from collections.abc import Sequence
 from textwrap import indent
 
+from hashsoc.gateware.catalog import Algorithm
 from hashsoc.gateware.names import algorithms_of
 from hashsoc.soc.description import Description, Region
 from hashsoc.soc.generate import NOTICE
 
 WORD_BYTES = 4
 WIDE_REGISTERS = {"timer0_uptime_cycles": 2 * WORD_BYTES}
-SECTOR_BYTES = 4096
 BITSTREAM_BYTES = 4 << 20  # more than the largest, the XC7A100T's
 BOOT_LOADER_BYTES = 80 << 10  # at the start of RAM
 HANDOVER_BYTES = 1 << 10  # the last of those, for what it tells the application
@@ -87,7 +88,10 @@ def _region(label: str, kind: str, region: Region, properties: dict[str, str], c
 def _peripheral(
     soc: Description, name: str, label: str, compatible: str, extra: dict[str, str] | None = None, children: str = ""
 ) -> str:
+    """Nothing, if the SoC lacks it."""
     registers = {full: at for full, at in soc.registers.items() if full.startswith(f"{name}_")}
+    if not registers:
+        return ""
     properties = {
         "compatible": _strings(compatible),
         "reg": ", ".join(f"<{at:#x} {WIDE_REGISTERS.get(full, WORD_BYTES)}>" for full, at in registers.items()),
@@ -97,10 +101,11 @@ def _peripheral(
     return _node(f"{label}@{next(iter(registers.values())):x}", properties | (extra or {}), children)
 
 
-def _engine(soc: Description) -> str:
+def _engine(soc: Description, software: Sequence[Algorithm]) -> str:
     flags = {f"has-{each.name}": "" for each in algorithms_of(soc.cores) if each.name in ("sha256", "sha512")}
     cores = {"cores": _strings(*soc.core_names.split(","))}
-    return _peripheral(soc, "hash", "hash0: crypto", "hashsoc,engine", cores | flags)
+    files = {"software": _strings(" ".join(sorted({each.software for each in software})))}
+    return _peripheral(soc, "hash", "hash0: crypto", "hashsoc,engine", cores | files | flags)
 
 
 def _flash(soc: Description) -> str:
@@ -118,7 +123,7 @@ def _flash(soc: Description) -> str:
         flags = {} if part.writable else {"read-only": ""}
         partitions += _region(f"{name}_partition", "partition", part, {"label": _strings(label)} | flags)
     table = _node("partitions", {"compatible": _strings("fixed-partitions")} | HAS_CHILDREN, partitions)
-    geometry = {"erase-block-size": f"<{SECTOR_BYTES}>", "write-block-size": "<1>"}
+    geometry = {"erase-block-size": f"<{soc.flash_sector_bytes}>", "write-block-size": "<1>"}
     mapped = _region("flash0", "flash", chip, {"compatible": _strings("soc-nv-flash")} | geometry, table)
     return _peripheral(soc, "flash", "flash_controller: flash-controller", "hashsoc,flash", BUS, mapped)
 
@@ -154,7 +159,7 @@ def _memories(soc: Description, shares: dict[str, Region]) -> str:
     return nodes
 
 
-def devicetree(soc: Description) -> str:
+def devicetree(soc: Description, software: Sequence[Algorithm] = ()) -> str:
     """The text of `hashsoc.dtsi`."""
     soc.check_runs(zephyr=True)
     has_flash = "flash_control" in soc.registers  # a stock SoC's flash has another controller
@@ -164,7 +169,8 @@ def devicetree(soc: Description) -> str:
         # Zephyr's driver wants a speed, but only the gateware can set one.
         _peripheral(soc, "uart", "uart0: serial", "litex,uart", {"current-speed": "<0>"}),
         _peripheral(soc, "timer0", "timer0: timer", "litex,timer0"),
-        _engine(soc),
+        _peripheral(soc, "supervisor", "supervisor: supervisor", "hashsoc,supervisor"),
+        _engine(soc, software),
         _flash(soc) if has_flash else "",
     ]
     return NOTICE + TEMPLATE.format(soc=soc, chosen=CHOSEN_FLASH * has_flash, nodes=indent("".join(nodes), "\t\t"))

@@ -64,11 +64,11 @@ def _board_files(soc: Description, software: Sequence[Algorithm]) -> dict[str, s
     for_speed = (f for f in (*library_sources(), *code_in(LIB / "shell"), *hashes) if is_for_speed(f, cramped))
     hardware = " ".join(algorithm.name for algorithm in algorithms_of(soc.cores))
     dram = "--dram" if "dram" in soc.regions else "--no-dram"
-    board = "" if soc.is_plain_simulation else f'--board "{soc.target}" {dram}'
+    board = "" if soc.is_plain_simulation else f'--board "{soc.target}" {dram} --clock {soc.clock_hz / 1e6:g}'
     facts = {"TARGET": f'"{soc.target}"', "CORES": soc.core_names, "HARDWARE": hardware, "BOARD_OPTIONS": board}
     return generated_files(soc, software) | {
         **{name: file.read_text(errors="replace") for file, name in copies.items()},
-        "dts/hashsoc.dtsi": devicetree(soc),
+        "dts/hashsoc.dtsi": devicetree(soc, software),
         "software.cmake": NOTICE + listing("software", hashes) + listing("for_speed", for_speed),
         "soc.cmake": NOTICE + "".join(f"set(HASHSOC_{name} {value})\n" for name, value in facts.items()),
     }

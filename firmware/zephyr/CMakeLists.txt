@@ -10,15 +10,18 @@ file(GLOB commands ${lib}/shell/*.c)
 zephyr_include_directories(include ${lib}/include ${HASHSOC_DIR})
 
 zephyr_library_named(hashsoc)
-zephyr_library_include_directories(driver ${lib}/software)
+zephyr_library_include_directories(driver ${lib}/software ${ZEPHYR_BASE}/kernel/include ${ARCH_DIR}/riscv/include)
 zephyr_library_sources(${api} ${software} ${HASHSOC_DIR}/algorithms.c driver/driver.c driver/memories.c)
 zephyr_library_sources_ifdef(CONFIG_HASHSOC_ASYNC driver/async.c)
 zephyr_library_sources_ifdef(CONFIG_HASHSOC_CRYPTO driver/crypto.c)
 zephyr_library_sources_ifdef(CONFIG_HASHSOC_FLASH driver/flash.c)
 zephyr_library_sources_ifdef(CONFIG_HASHSOC_SHELL_TRANSPORT shell/transport.c)
 
-# These are compiled as on bare metal, however the rest is.
-set_source_files_properties(${for_speed} driver/driver.c PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore")
+# An application may have options for the rest. Those for speed are as on bare metal.
+set_source_files_properties(${api} ${software} ${commands} driver/memories.c shell/commands.c shell/editing.c shell/keys.c
+  PROPERTIES COMPILE_OPTIONS "${HASHSOC_SIZE_OPTIONS}"
+)
+set_source_files_properties(${for_speed} PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore")
 
 if(CONFIG_HASHSOC_MBEDTLS)
   cmake_path(SET glue NORMALIZE ${lib}/../integrations/mbedtls)

@@ -10,10 +10,12 @@ from hashsoc.gateware.names import select_cores
 from hashsoc.soc.tools.gcc import riscv_tool
 from hashsoc.soc.tools.programs import run
 from hashsoc.soc.zephyr import PORT
-from support.shell import PROMPT, connect, firmware
-from support.zephyr import assert_ztests_pass, image_of, needs_workspace, output_of
+from support.command import hashsoc
+from support.shell import PROMPT, connect, firmware, simulator
+from support.zephyr import assert_ztests_pass, image_of, needs_workspace, output_of, read_until
 
 SUITE = PORT / "tests" / "driver"
+GUARD = PORT / "tests" / "guard"
 LEFT, RIGHT, UP, DELETE, BACKSPACE = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[3~", "\x7f"
 
 
@@ -44,6 +46,32 @@ def test_the_sample_hashes_while_another_thread_counts():
     output = output_of(PORT / "sample", "counted to|error")
     assert f"SHA-256 of 16384 bytes: {sha256('a' * 16384)}" in output
     assert int(re.search(r"counted to (\d+)", output)[1]) > 0
+
+
+@needs_workspace
+@pytest.mark.parametrize(
+    ("letter", "error"),
+    [
+        ("m", r"a stack overflow in the thread main near 0x\w+, in descend"),
+        ("w", r"a stack overflow in the thread sysworkq near 0x\w+, in descend"),
+        ("t", r"a stack overflow in the thread whose stack starts at 0x4"),
+        ("l", r"a stack overflow in the thread main$"),
+        ("i", r"a stack overflow on the interrupt stack$"),
+        ("s", r"a stack overflow on the interrupt stack$"),
+        ("n", r"an access to an address with no memory near 0x4"),
+    ],
+    ids=["main", "work queue", "no name", "locked", "handler", "untouched frame", "no memory"],
+)
+def test_the_guard_ends_the_program_and_names_the_stack(letter, error):
+    done = hashsoc("sim", "--firmware", image_of(GUARD), input=letter.encode())
+    assert done.returncode == 1 and re.search(f"error: {error}", done.stderr.decode()), done.stderr
+
+
+@needs_workspace
+def test_the_default_stacks_hold_a_signature_check():
+    with simulator().run(image_of(GUARD)) as process:
+        process.stdin.write(b"v")
+        assert read_until(process, "survived").split()[-4:] == [*["refused"] * 3, "survived"]
 
 
 @needs_workspace

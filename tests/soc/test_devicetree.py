@@ -63,7 +63,7 @@ def tree(tmp_path):
 
 def test_each_of_the_modules_nodes_obeys_its_binding(tree):
     ours = [node for node in tree.nodes if node.parent and any(each.startswith("hashsoc,") for each in node.compats)]
-    assert [node.matching_compat for node in ours] == ["hashsoc,vexriscv", "hashsoc,engine"]
+    assert [node.matching_compat for node in ours] == ["hashsoc,vexriscv", "hashsoc,supervisor", "hashsoc,engine"]
     assert tree.label2node["hash0"].interrupts[0].data["irq"] == simulator().soc.interrupts["hash"]
 
 

@@ -11,7 +11,7 @@ from hashsoc.gateware.names import algorithms_of, select_algorithms
 from hashsoc.soc import zephyr
 from hashsoc.soc.description import Region
 from hashsoc.soc.devicetree import devicetree
-from hashsoc.soc.image import FirmwareTooLarge, load_image
+from hashsoc.soc.image import FirmwareTooLarge, footprint
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.zephyr import PORT, build_zephyr, find_workspace, write_board_files
 from support.shell import simulator
@@ -61,7 +61,9 @@ def test_board_files_name_only_the_chosen_software_and_no_local_path(soc, tmp_pa
     sources = (tmp_path / "new folder" / "software.cmake").read_text()
     assert "${lib}/software/keccak.c" in sources
     assert "sha256" not in sources
-    assert (tmp_path / "new folder" / "dts" / "hashsoc.dtsi").read_text() == devicetree(soc)
+    assert (tmp_path / "new folder" / "dts" / "hashsoc.dtsi").read_text() == devicetree(
+        soc, select_algorithms("sha3-256")
+    )
 
 
 def test_zephyr_base_comes_before_the_checkouts_workspace(monkeypatch, tmp_path):
@@ -101,9 +103,14 @@ def test_a_kconfig_warning_becomes_one_line():
 
 
 @needs_workspace
-def test_the_shell_fits_96_kib_with_flash_and_dram():
+def test_the_shell_leaves_4_kib_of_the_25fs_ram():
     small = with_ram(ulx3s().soc, 96 * 1024)
-    assert load_image(build_zephyr(small, SOFTWARE), small.regions["main_ram"])
+    small = replace(
+        small,
+        regions={name: region for name, region in small.regions.items() if name != "dram"},
+        registers={name: address for name, address in small.registers.items() if not name.startswith("dram")},
+    )
+    assert footprint(build_zephyr(small, SOFTWARE), small.regions["main_ram"]) <= 92 * 1024
 
 
 @needs_workspace

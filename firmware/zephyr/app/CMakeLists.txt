@@ -1,15 +1,19 @@
 cmake_minimum_required(VERSION 3.20)
+
+# For all that is not compiled for speed. Each of these passes makes code larger on this CPU, even with -Os.
+set(HASHSOC_SIZE_OPTIONS -flto -fbuiltin
+  -fno-caller-saves -fno-jump-tables -fno-move-loop-invariants -fno-schedule-insns -fno-tree-loop-optimize
+)
 find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(hashsoc_shell)
 
 target_sources(app PRIVATE work_queue.c)
 
-# Link-time optimisation of all but the drivers. CONFIG_LTO would include them, and Zephyr's table of interrupt handlers
-# does not allow that on RISC-V.
-foreach(library zephyr kernel hashsoc_shell)
-  target_compile_options(${library} PRIVATE -flto)
+# CONFIG_LTO would include the drivers, and Zephyr's table of interrupt handlers does not allow that on RISC-V.
+foreach(library zephyr kernel arch__riscv__core)
+  target_compile_options(${library} PRIVATE ${HASHSOC_SIZE_OPTIONS})
 endforeach()
-# It would also inline the kernel's weak arch_system_halt(), in place of the board's.
+# Link-time optimisation would also inline the kernel's weak arch_system_halt(), in place of the board's.
 set_source_files_properties(${ZEPHYR_BASE}/kernel/fatal.c TARGET_DIRECTORY kernel PROPERTIES COMPILE_OPTIONS -fno-lto)
 zephyr_ld_options(-Os -msave-restore -malign-data=natural -flto-partition=one)
 

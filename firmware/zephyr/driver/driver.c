@@ -1,10 +1,15 @@
 /* The engine as a device: who may use it, and sleeping on its interrupt. */
 #define DT_DRV_COMPAT hashsoc_engine
 
+#include <hashsoc/cpu.h>
 #include <hashsoc/driver.h>
 #include <zephyr/crypto/crypto.h>
 #include <zephyr/device.h>
 #include <zephyr/kernel.h>
+
+/* Private. A mutex would stay locked by a thread that is aborted, and no other public object lends a priority. */
+#include <ksched.h>
+#include <wait_q.h>
 
 #define EVENT_DONE 1u
 
@@ -18,9 +23,8 @@
 struct hashsoc_port_sharing hashsoc_port_sharing;
 static int own_priority = NOT_LENT; /* the owner's, while it has a waiting thread's */
 
-/* The mutex orders the threads that wait. The first of them holds it, and waits for the semaphore. */
-static K_MUTEX_DEFINE(queue);
-static K_SEM_DEFINE(released, 0, 1);
+static _wait_q_t waiting = Z_WAIT_Q_INIT(&waiting);
+static struct k_spinlock lock;
 static K_SEM_DEFINE(done, 0, 1);
 
 /* Handlers do not nest on this CPU, so they too run with interrupts locked. */
@@ -29,49 +33,62 @@ static ALWAYS_INLINE bool may_wait(void)
 	return IS_ENABLED(CONFIG_MULTITHREADING) && (csr_read(mstatus) & MSTATUS_IEN) && !k_is_pre_kernel();
 }
 
-static void lend_priority(void)
-{
-	struct k_thread *const owner = hashsoc_port_sharing.owner;
-	const int priority = k_thread_priority_get(k_current_get());
-
-	if (!owner || priority >= k_thread_priority_get(owner))
-		return;
-	if (own_priority == NOT_LENT)
-		own_priority = k_thread_priority_get(owner);
-	k_thread_priority_set(owner, priority);
-}
-
 int hashsoc_port_queue(void)
 {
 	if (!may_wait())
 		return -EBUSY;
-	k_sched_lock();
-	hashsoc_port_sharing.callers++;
-	lend_priority();
-	k_mutex_lock(&queue, K_FOREVER);
-	while (hashsoc_port_sharing.owner) {
-		lend_priority();
-		k_sem_take(&released, K_FOREVER);
+
+	const k_spinlock_key_t key = k_spin_lock(&lock);
+	struct k_thread *const owner = hashsoc_port_sharing.owner;
+
+	if (!owner) {
+		hashsoc_port_sharing.owner = _current;
+		k_spin_unlock(&lock, key);
+		return 0;
 	}
-	/* The next in line may have lent its priority by the mutex. It runs at k_sched_unlock(), and lends it anew. */
-	k_mutex_unlock(&queue);
-	hashsoc_port_sharing.owner = k_current_get();
-	k_sched_unlock();
-	return 0;
+	if (_current->base.prio < owner->base.prio) {
+		if (own_priority == NOT_LENT)
+			own_priority = owner->base.prio;
+		k_thread_priority_set(owner, _current->base.prio);
+	}
+	hashsoc_port_sharing.is_wanted = true;
+	return z_sched_wait(&lock, key, &waiting, K_FOREVER, NULL);
 }
 
-/* A caller that cannot wait cannot be preempted either, so no thread has come to wait for it. */
+/* To the most urgent thread that still waits, if any does. */
 void hashsoc_port_hand_over(void)
 {
-	k_sched_lock();
+	const k_spinlock_key_t key = k_spin_lock(&lock);
+
 	if (own_priority != NOT_LENT)
-		k_thread_priority_set(k_current_get(), own_priority);
+		k_thread_priority_set(hashsoc_port_sharing.owner, own_priority);
 	own_priority = NOT_LENT;
-	hashsoc_port_sharing.owner = NULL;
-	hashsoc_port_sharing.callers--;
-	k_sem_give(&released);
-	k_sched_unlock();
+	hashsoc_port_sharing.owner = z_waitq_head(&waiting);
+	hashsoc_port_sharing.is_wanted = z_sched_wake(&waiting, 0, NULL);
+	z_reschedule(&lock, key);
 }
+
+static void stop_engine(void)
+{
+	HASHSOC_CSR_HASH_EV_ENABLE = 0;
+	hashsoc_engine_abort();
+}
+
+#ifdef CONFIG_MULTITHREADING
+/* The kernel's own, but that a thread which dies in a call gives the engine up, before its stack can be reused. */
+void z_impl_k_thread_abort(k_tid_t thread)
+{
+	const unsigned key = irq_lock();
+
+	if (thread == hashsoc_port_sharing.owner) {
+		stop_engine();
+		hashsoc_invalidate_data_cache();
+		hashsoc_port_hand_over();
+	}
+	z_thread_abort(thread);
+	z_reschedule_irqlock(key);
+}
+#endif
 
 static bool is_busy(void)
 {
@@ -105,9 +122,7 @@ static int init(const struct device *device)
 {
 	if (!hashsoc_engine_matches())
 		return -ENODEV;
-	/* sys_reboot() may reset the CPU alone, in the middle of a job. */
-	HASHSOC_CSR_HASH_EV_ENABLE = 0;
-	hashsoc_engine_abort();
+	stop_engine(); /* sys_reboot() may reset the CPU alone, in the middle of a job */
 #ifdef CONFIG_MULTITHREADING
 	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), on_done, NULL, 0);
 	irq_enable(DT_INST_IRQN(0));

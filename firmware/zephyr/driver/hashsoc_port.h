@@ -9,10 +9,10 @@
 
 #include <zephyr/kernel.h>
 
-/* No other thread runs while it changes. A handler touches it only when there is no caller. */
+/* It changes only with interrupts locked. */
 extern struct hashsoc_port_sharing {
-	unsigned callers;       /* the owner, and the threads that wait */
-	struct k_thread *owner; /* NULL between two of them */
+	struct k_thread *owner; /* NULL while the engine is free */
+	bool is_wanted;         /* a thread may be waiting */
 } hashsoc_port_sharing;
 
 int hashsoc_port_queue(void);
@@ -23,12 +23,12 @@ static ALWAYS_INLINE int hashsoc_port_claim(void)
 {
 	const unsigned key = irq_lock();
 
-	if (unlikely(hashsoc_port_sharing.callers)) {
+	if (unlikely(hashsoc_port_sharing.owner)) {
 		irq_unlock(key);
 		return hashsoc_port_queue();
 	}
-	hashsoc_port_sharing.callers = 1;
-	hashsoc_port_sharing.owner = _current; /* k_current_get() is a call */
+	/* k_current_get() is a call. With no threads, any address will do. */
+	hashsoc_port_sharing.owner = IS_ENABLED(CONFIG_MULTITHREADING) ? _current : (void *)&hashsoc_port_sharing;
 	irq_unlock(key);
 	return 0;
 }
@@ -37,12 +37,11 @@ static ALWAYS_INLINE void hashsoc_port_release(void)
 {
 	const unsigned key = irq_lock();
 
-	if (unlikely(IS_ENABLED(CONFIG_MULTITHREADING) && hashsoc_port_sharing.callers > 1)) {
+	if (unlikely(IS_ENABLED(CONFIG_MULTITHREADING) && hashsoc_port_sharing.is_wanted)) {
 		irq_unlock(key);
 		hashsoc_port_hand_over();
 		return;
 	}
-	hashsoc_port_sharing.callers = 0;
 	hashsoc_port_sharing.owner = NULL;
 	irq_unlock(key);
 }

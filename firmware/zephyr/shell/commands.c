@@ -8,6 +8,8 @@
 #include <hashsoc_port.h>
 #include <zephyr/linker/linker-defs.h>
 
+#define MAX_SIZES_BYTES 8
+
 const char hashsoc_os_name[] = "zephyr";
 bool hashsoc_shell_completing;
 
@@ -65,11 +67,15 @@ static void blank_key_in_history(const struct shell *sh)
 
 	z_shell_history_mode_exit(sh->history);
 	if (z_shell_history_get(sh->history, true, line, &size) && hashsoc_line_has_key((char *)line)) {
-		uint8_t *entry = (uint8_t *)sh->history->current;
+		/* An entry is its link, then sizes that differ between versions, then the text. */
+		uint8_t *const sizes = (uint8_t *)(sh->history->current + 1), *text = sizes;
 
-		while (memcmp(entry, line, size) != 0) /* past its header, which differs between versions */
-			entry++;
-		memset(entry, ' ', size);
+		while (text <= sizes + MAX_SIZES_BYTES && memcmp(text, line, size) != 0)
+			text++;
+		if (text <= sizes + MAX_SIZES_BYTES)
+			memset(text, ' ', size);
+		else
+			z_shell_history_purge(sh->history);
 	}
 	z_shell_history_mode_exit(sh->history);
 }

@@ -15,20 +15,21 @@
 #define UART_EVENT_RX 2u
 
 static shell_transport_handler_t notify;
-static const struct shell *shell;
+static void *shell;
 static bool started;
 
 /* The event stays masked until the FIFO is empty. */
 static void wake(const struct device *uart, void *unused)
 {
 	HASHSOC_CSR_UART_EV_ENABLE = 0;
-	notify(SHELL_TRANSPORT_EVT_RX_RDY, (void *)shell);
+	notify(SHELL_TRANSPORT_EVT_RX_RDY, shell);
 }
 
 static int init(const struct shell_transport *transport, const void *uart, shell_transport_handler_t handler,
 		void *context)
 {
 	notify = handler;
+	shell = context;
 	hashsoc_print_banner();
 #ifdef CONFIG_UART_INTERRUPT_DRIVEN /* then Zephyr's driver has the interrupt */
 	return uart_irq_callback_set(uart, wake);
@@ -74,7 +75,7 @@ static int read(const struct shell_transport *transport, void *data, size_t size
 		return 0;
 	}
 	/* When a bypass ends, the shell reads no further until it is woken. */
-	if (shell->ctx->bypass)
+	if (shell_backend_uart_get_ptr()->ctx->bypass)
 		wake(NULL, NULL);
 	*(char *)data = (char)key;
 	*count = 1;
@@ -86,9 +87,9 @@ static int replace_transport(void)
 	static const struct shell_transport_api api = {
 		.init = init, .uninit = uninit, .enable = enable, .write = write, .read = read,
 	};
+	extern struct shell_transport shell_transport_uart; /* private: the serial backend's */
 
-	shell = shell_backend_uart_get_ptr();
-	((struct shell_transport *)shell->iface)->api = &api; /* SHELL_UART_DEFINE() makes it writable */
+	shell_transport_uart.api = &api;
 	return 0;
 }
 

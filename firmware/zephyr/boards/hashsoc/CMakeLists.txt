@@ -1,7 +1,9 @@
 zephyr_library_named(hashsoc_board)
-zephyr_library_include_directories(../../../lib/include ${HASHSOC_DIR})
+zephyr_library_include_directories(../../../lib/include ${HASHSOC_DIR} ${ZEPHYR_BASE}/kernel/include ${ARCH_DIR}/riscv/include)
 zephyr_library_sources(halt.c reset.c)
 zephyr_library_sources_ifdef(CONFIG_UART_INTERRUPT_DRIVEN uart.c)
+zephyr_library_sources_ifdef(CONFIG_BOARD_HASHSOC_GUARD guard.c guard_hooks.S)
+zephyr_link_libraries_ifdef(CONFIG_BOARD_HASHSOC_GUARD -Wl,--wrap=z_riscv_switch)
 zephyr_linker_sources(SECTIONS reset.ld)
 
 if(CONFIG_MCUBOOT OR CONFIG_BOOTLOADER_MCUBOOT)

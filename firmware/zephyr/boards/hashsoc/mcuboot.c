@@ -2,6 +2,8 @@
  * The board's side of MCUboot. An image is copied to RAM, and that copy is both verified and run: the flash can change at
  * any time, and code that ran from it could not write to it.
  */
+#include "guard.h"
+
 #include <bootutil/bootutil.h>
 #include <bootutil/image.h>
 #include <bootutil/mcuboot_status.h>
@@ -43,6 +45,7 @@ void mcuboot_status_change(mcuboot_status_type_t status)
 	const struct image_header *const verified = (const void *)choice->br_hdr->ih_load_addr;
 
 	(void)irq_lock();
+	IF_ENABLED(CONFIG_BOARD_HASHSOC_GUARD, (sys_write32(0, STACK_LIMIT);))
 	hashsoc_invalidate_instruction_cache();
 	((void (*)(void))((uintptr_t)verified + verified->ih_hdr_size))();
 }

@@ -16,6 +16,10 @@ properties:
     required: true
     description: The cores in the engine, spelt as for `--cores`.
 
+  software:
+    type: string
+    description: The software hashes that the firmware has, sorted, with spaces between.
+
   has-sha256:
     type: boolean
     description: A core has SHA-224 and SHA-256. Kconfig cannot search `cores`.

@@ -150,6 +150,44 @@ ZTEST(driver, test_a_thread_that_waits_lends_its_priority)
 	check_call(&urgent);
 }
 
+static void abort_in_handler(const void *thread)
+{
+	k_thread_abort((k_tid_t)thread);
+}
+
+/* Of three threads, the first has the engine and the others wait. */
+static void abort_one_of_three(size_t victim, bool from_handler)
+{
+	struct call calls[] = {{sizeof(message)}, {SHORT_BYTES, -EAGAIN}, {SHORT_BYTES, -EAGAIN}}, next = {LONG_BYTES};
+	const digest_buffer untouched = {0};
+	k_tid_t threads[ARRAY_SIZE(calls)];
+
+	ARRAY_FOR_EACH(calls, i)
+		threads[i] = spawn(i, call_in_thread, &calls[i]);
+	k_thread_priority_set(k_current_get(), BELOW_TESTS + 1);
+	k_thread_priority_set(k_current_get(), CONFIG_ZTEST_THREAD_PRIORITY);
+	if (from_handler)
+		irq_offload(abort_in_handler, threads[victim]);
+	else
+		k_thread_abort(threads[victim]);
+	ARRAY_FOR_EACH(calls, i) {
+		zassert_ok(k_thread_join(threads[i], PATIENCE));
+		if (i != victim && i != 0)
+			check_call(&calls[i]);
+	}
+	make_call(&next);
+	check_call(&next);
+	zassert_mem_equal(calls[victim].digest, untouched, sizeof(untouched));
+}
+
+ZTEST(driver, test_a_thread_may_be_aborted_inside_a_call)
+{
+	for (size_t victim = 0; victim < 3; victim++) {
+		abort_one_of_three(victim, false);
+		abort_one_of_three(victim, true);
+	}
+}
+
 struct worker {
 	const struct hashsoc_algorithm *algorithm;
 	const uint8_t *data;
