@@ -21,7 +21,7 @@ def _dram_pads(platform: Platform) -> tuple[Signal, SimpleNamespace]:
 
 BOARD = Board(
     name="tang-nano-20k",
-    devices=(Device("GW2AR-18", Platform, "tangnano20k", 20_736, 64 * KIB, "sha256"),),
+    devices=(Device("GW2AR-18", Platform, "tangnano20k", 20_736, 72 * KIB, "sha256"),),
     toolchain="apicula",
     other_toolchain="gowin",
     pll=lambda platform: GW2APLL(platform.devicename, platform.device),

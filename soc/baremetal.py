@@ -35,7 +35,6 @@ FLAGS = (*CPU_FLAGS, "-O2", "-g", "-ffunction-sections", "-fdata-sections", "-Wa
 LIBRARY_FLAGS = (*FLAGS, "-std=gnu11", "-ffreestanding", "-Wextra", "-Wshadow")
 SMALL_FLAGS = ("-Os", "-msave-restore", "-malign-data=natural")
 SHELL_STACK_BYTES, LEAST_STACK_BYTES = 6144, 8192  # the shell has as much under Zephyr
-CRAMPED_RAM_BYTES = 64 * 1024  # for the shell
 LOADER_BYTES = 64 * 1024  # the start of RAM, which the stack of a program in DRAM leaves to its loader
 POSIX_FLAGS = ("-D_POSIX_TIMERS", "-D_POSIX_MONOTONIC_CLOCK")  # picolibc then declares what time.c defines
 C_FLAGS = ("-std=gnu17",)
@@ -127,10 +126,10 @@ def _includes(soc: Description, software: Sequence[Algorithm]) -> tuple[Path, li
     return generated, [*PORTABLE_INCLUDES, f"-I{generated}", f"-I{PORT}"]
 
 
-def _compile_ours(sources: Iterable[Path], options: Sequence[str], cramped: bool = False) -> list[Path]:
+def _compile_ours(sources: Iterable[Path], options: Sequence[str]) -> list[Path]:
     # Debian's GCC 15 has <stdint.h> only from picolibc.
     flags = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *options, f"-I{PORT / 'libc'}"]
-    work = [(file, flags if is_for_speed(file, cramped) else [*flags, *SMALL_FLAGS]) for file in sources]
+    work = [(file, flags if is_for_speed(file) else [*flags, *SMALL_FLAGS]) for file in sources]
     return in_parallel(lambda item: _compile(*item), work)
 
 
@@ -150,13 +149,11 @@ def build_baremetal(
     """
     soc.check_runs(shell=not application)
     generated, includes = _includes(soc, software)
-    cramped = not application and soc.program_ram.size <= CRAMPED_RAM_BYTES
-    objects = _compile_ours([*RUNTIME, *library_sources(), generated / "algorithms.c"], includes, cramped)
-    objects += _compile_ours(software_sources(software), PORTABLE_INCLUDES, cramped)  # so once for all SoCs
+    objects = _compile_ours([*RUNTIME, *library_sources(), generated / "algorithms.c"], includes)
+    objects += _compile_ours(software_sources(software), PORTABLE_INCLUDES)  # so they are compiled once for all SoCs
     if not application:
         shell = [file for file in (*code_in(PORT), *code_in(LIB / "shell")) if file not in RUNTIME]
-        objects += _compile_ours(shell, [*includes, "-DHASHSOC_OWN_SHELL"], cramped)
-        return _link(objects, NO_C_LIBRARY, soc)
+        return _link([*objects, *_compile_ours(shell, [*includes, "-DHASHSOC_OWN_SHELL"])], NO_C_LIBRARY, soc)
 
     require_picolibc()
 

@@ -348,7 +348,7 @@ def test_the_tang_nano_gets_the_bare_metal_shell_and_it_fits(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     command.main(["--board", "tang-nano-20k"], standalone_mode=False)
     assert summary("tang-nano-20k")["firmware"] == "baremetal"
-    with pytest.raises(BuildError, match="64 KiB; use --os baremetal"):
+    with pytest.raises(BuildError, match="72 KiB; use --os baremetal"):
         command.main(["--board", "tang-nano-20k", "--os", "zephyr"], standalone_mode=False)
 
 
