@@ -12,7 +12,7 @@ from hashsoc.evaluation.report import comparison, plots, studies
 from hashsoc.evaluation.report.comparison import Table
 from hashsoc.evaluation.results_file import Benchmark, Evaluation, load
 from hashsoc.gateware.catalog import DEFAULT_CORES
-from hashsoc.gateware.engine.job import ERROR_CAUSES, OPERATIONS
+from hashsoc.gateware.engine.job import ERROR_CAUSES
 from hashsoc.gateware.engine.top import HashEngine
 from hashsoc.gateware.standalone.registers import REGISTERS
 from hashsoc.host.export.design import raw_design
@@ -42,11 +42,10 @@ def register_tables() -> Iterator[tuple[str, Table]]:
     yield "registers", Table(("offset", "register", "access", "meaning"), rows)
     for name in ("control", "status"):
         fields = next(each for each in registers if each.name == name).fields.fields
+        fields = [each for each in fields if each.description]
         bits = [f"{each.offset + each.size - 1}:" * (each.size > 1) + str(each.offset) for each in fields]
         lines = [(place, f"`{each.name}`", each.description) for place, each in zip(bits, fields, strict=True)]
         yield name, Table(("bits", "field", "meaning"), lines)
-    operations = [(str(each.value), each.name, meaning) for each, meaning in OPERATIONS.items()]
-    yield "operations", Table(("code", "name", "what it does"), operations)
     yield (
         "errors",
         Table(("code", "name", "cause"), [(str(e.value), e.name, cause) for e, cause in ERROR_CAUSES.items()]),

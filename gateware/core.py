@@ -80,16 +80,17 @@ class HashCore(Logic):
             digest_word, state_word = datapath.add_both_ports(digest_index, digest_taken, shift, sink.data, save)
         else:
             digest_word = datapath.add_digest_port(digest_index, digest_taken)
-        done = NextState("IDLE")
+        configure = [NextValue(datapath.variant, beats.variant), NextValue(datapath.parameter, beats.parameter)]
+        begin, done = NextState("START"), NextState("IDLE")
+        after_digest = [done]
+        if with_state_port:  # in the engine, a cycle between two short messages counts
+            begin = If(beats.first, begin).Else(NextState("ABSORB"))
+            after_digest += [If(save, NextState("SAVE")).Elif(beats.valid, configure, NextState("START"))]
 
         self.fsm = fsm = FSM()
-        fsm.act(
-            "IDLE",
-            NextValue(datapath.variant, beats.variant),
-            NextValue(datapath.parameter, beats.parameter),
-            If(beats.valid & ~datapath.busy, NextState("START")),
-        )
-        fsm.act("START", datapath.start.eq(beats.first), NextState("ABSORB"))
+        fsm.act("IDLE", configure, If(beats.valid & ~datapath.busy, begin))
+        start = [datapath.start.eq(beats.first), NextState("ABSORB")]
+        fsm.act("START", If(~datapath.busy, start) if with_state_port else start)
         fsm.act(
             "ABSORB",
             beats.connect(datapath.block, keep={"valid", "ready"}),
@@ -110,7 +111,7 @@ class HashCore(Logic):
                 NextValue(index, index + 1),
                 If(at_end | source.last, NextValue(index, 0)),
                 datapath.squeeze.eq(at_end & ~source.last),
-                If(source.last, done, If(save, NextState("SAVE")) if with_state_port else []),
+                If(source.last, after_digest),
             ),
         )
         self.comb += source.data.eq(digest_word)

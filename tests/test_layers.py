@@ -23,6 +23,12 @@ def test_a_layer_imports_only_those_below_it(layer):
     assert imported - {layer} <= MAY_IMPORT[layer]
 
 
+def test_the_dma_knows_nothing_of_the_engine_and_the_driver_nothing_of_the_api():
+    for folder, above in (("gateware/dma", "gateware.engine"), ("firmware/lib/driver", "../api/")):
+        files = [file for file in (ROOT / folder).iterdir() if file.is_file()]
+        assert files and [file for file in files if above in file.read_text()] == []
+
+
 def test_only_the_benchmarks_import_the_benchmarks():
     files = [file for layer in (*MAY_IMPORT, "tests") for file in (ROOT / layer).rglob("*.py")]
     assert [file for file in files if re.search(r"^\s*(from|import) benchmarks", file.read_text(), re.MULTILINE)] == []

@@ -4,8 +4,8 @@ from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
 
 from hashsoc.gateware.bits import Logic, Value, rotl, split
+from hashsoc.gateware.dma.ports import PIECE_LAYOUT
 
-PIECE_LAYOUT = [("data", 64), ("offset", 3), ("size", 4), ("restore", 1)]
 WORD_LAYOUT = [("data", 64), ("size", 4), ("restore", 1)]
 
 
@@ -16,39 +16,50 @@ def rotate_bytes(module: Logic, word: Value, places: Value) -> Value:
     return word
 
 
-class Aligner(Logic):
-    """A piece a cycle in, and a word out one cycle after the first byte beyond it has come.
+def bytes_below(size: Value) -> Value:
+    """A mask of the first `size` bytes of a word."""
+    return Cat(*(size > place for place in range(8)))
 
-    A piece is `size` bytes (0 to 8) from byte `offset` of its word. An empty piece marked `last` ends the message.
-    Every word is full but the `last`, which has 1 to 8 bytes, or none if the message is empty. Holding a full word back
-    is what lets it be marked. Bytes beyond `size` are undefined. Words marked `restore` pass unchanged.
+
+class Aligner(Logic):
+    """A piece a cycle in, and a word out two cycles after the first byte beyond it has come.
+
+    An empty piece marked `last` ends the message. Every word is full but the `last`, which has 1 to 8 bytes, or none if
+    the message is empty. Holding a full word back is what lets it be marked. Bytes beyond `size` are undefined. Words
+    marked `restore` pass unchanged, and come before any other.
     """
 
     def __init__(self) -> None:
-        self.sink = sink = stream.Endpoint(PIECE_LAYOUT)
+        self.sink = sink = stream.Endpoint([*PIECE_LAYOUT, ("restore", 1)])
         self.source = source = stream.Endpoint(WORD_LAYOUT)
 
         # # #
 
-        held, fill = Signal(64, reset_less=True), Signal(4)
-        self.held, self.fill = held, fill  # for the proof's invariant
-        rotated = rotate_bytes(self, sink.data, self.wire(fill - sink.offset, 3))
-        pairs = enumerate(zip(split(held, 8), split(rotated, 8), strict=True))
-        merged = self.wire(Cat(*(Mux(fill > place, old, new) for place, (old, new) in pairs)), name="merged")
+        # First stage: count, to know where the piece goes.
+        self.fill = fill = Signal(4)
+        self.piece = piece = stream.Endpoint([*WORD_LAYOUT, ("rotation", 3), ("kept", 8), ("spills", 1)])
         total = self.wire(fill + sink.size, 5)
         spills = self.wire(total > 8)
-
-        self.comb += sink.ready.eq(~source.valid | source.ready)
+        self.comb += [piece.ready.eq(~source.valid | source.ready), sink.ready.eq(~piece.valid | piece.ready)]
         self.sync += If(
             sink.ready,
-            source.valid.eq(sink.valid & (spills | sink.last | sink.restore)),
+            [getattr(piece, name).eq(getattr(sink, name)) for name in ("valid", "last", "data", "restore")],
+            piece.size.eq(Mux(sink.last, fill, 8)),
+            piece.rotation.eq(fill - sink.offset),
+            piece.kept.eq(bytes_below(fill)),
+            piece.spills.eq(spills),
+            If(sink.valid & ~sink.restore, fill.eq(Mux(sink.last, 0, Mux(spills, total - 8, total)))),
+        )
+
+        # Second stage: move its bytes there.
+        self.held = held = Signal(64, reset_less=True)
+        rotated = rotate_bytes(self, piece.data, piece.rotation)
+        choices = zip(split(piece.kept, 1), split(held, 8), split(rotated, 8), strict=True)
+        merged = self.wire(Cat(*(Mux(*choice) for choice in choices)), name="merged")
+        self.sync += If(
+            piece.ready,
+            source.valid.eq(piece.valid & (piece.spills | piece.last | piece.restore)),
             source.data.eq(merged),
-            source.size.eq(Mux(sink.last, fill, 8)),
-            source.last.eq(sink.last),
-            source.restore.eq(sink.restore),
-            If(
-                sink.valid & ~sink.restore,
-                held.eq(Mux(spills, rotated, merged)),
-                fill.eq(Mux(sink.last, 0, Mux(spills, total - 8, total))),
-            ),
+            [getattr(source, name).eq(getattr(piece, name)) for name in ("last", "size", "restore")],
+            If(piece.valid, held.eq(Mux(piece.spills, rotated, merged))),
         )

@@ -4,8 +4,7 @@ from litex.soc.interconnect import wishbone
 from migen import Cat, If, Mux, Signal
 
 from hashsoc.gateware.bits import Logic
-from hashsoc.gateware.dma.ports import SlowPort
-from hashsoc.gateware.engine.job import Error
+from hashsoc.gateware.dma.ports import Fault, SlowPort
 
 BURST_BITS = 3  # a burst stays within 2**3 aligned words, which are 16 beats
 PATIENCE_BITS = 3  # a beat that takes 2**3 cycles ends its burst, so a slow memory does not keep the CPU waiting
@@ -65,6 +64,7 @@ class BusMaster(Logic):
                 upper.eq(request.mask[:4] == 0),
                 has_upper.eq(request.mask[4:] != 0),
             ),
+            If(port.replied, port.data.eq(0), port.fault.eq(Fault.NONE)),
             If(
                 beat,
                 If(upper, port.data[32:].eq(bus.dat_r)).Else(port.data[:32].eq(bus.dat_r)),
@@ -73,7 +73,6 @@ class BusMaster(Logic):
                 If(last_of_word, active.eq(joined), address[:BURST_BITS].eq(next_place)),
             ),
             port.replied.eq(beat & last_of_word),
-            If(port.replied, port.error.eq(Error.NONE)),
-            If(active & bus.err, port.error.eq(Error.BUS)),
-            If(active & timed_out, port.error.eq(Error.TIMEOUT)),
+            If(active & bus.err, port.fault.eq(Fault.BUS)),
+            If(active & timed_out, port.fault.eq(Fault.TIMEOUT)),
         ]

@@ -9,14 +9,16 @@ from enum import IntEnum
 
 from hashsoc.gateware.catalog import Core
 
-FORMAT_VERSION = 2
-JOB_BYTES = 32  # a chain is an array of jobs
-RESULT_BYTES = 256  # the result queue holds any digest, or any state
-MAX_VALUE_BYTES = 64  # what a lane can feed back
+FORMAT_VERSION = 3
+JOB_BYTES = 32  # a batch is an array of jobs
+MAX_DIGEST_BYTES = 64  # what the result queue holds, and what a lane can feed back
 
-# A context is an open hash in memory. It starts with a byte count and a core's state.
-CONTEXT_WAITING = 208  # the offset of the bytes that do not yet fill a block
-CONTEXT_HEADER = 400  # and that of a control word, followed by a byte with their number
+# A context is an open hash in memory. It starts with a byte count.
+CONTEXT_STATE = 8  # the offset of a core's state,
+CONTEXT_WAITING = 208  # of the bytes that do not yet fill a block,
+CONTEXT_HEADER = 400  # and of a control word, followed by a byte with their number
+CONTEXT_BYTES = 408
+FRESH_BIT = 8  # of that control word: there is no state yet
 
 
 class Operation(IntEnum):
@@ -25,32 +27,18 @@ class Operation(IntEnum):
     SQUEEZE = 2
     ITERATE = 3
     HMAC = 4
+    ABSORB = 5
+    COPY = 6
 
 
-OPERATIONS = {
-    Operation.HASH: "Hash the source.",
-    Operation.CONTINUE: "Go on with the context at `state`: hash its waiting bytes, then the source.",
-    Operation.SQUEEZE: "Give the blocks of extendable output that follow the one in the context. There is no source.",
-    Operation.ITERATE: (
-        "`steps` times, continue the context with the source and then a value: at first the one at `operand`, later "
-        "the last step's output. At each step the source's last byte counts as one more."
-    ),
-    Operation.HMAC: (
-        "Continue the context with the source, and the context at `operand` with that digest. Each further of `steps` "
-        "does the same with the last result in place of the source. The output is the XOR of all results, as in PBKDF2."
-    ),
-}
-
-# Name, width and meaning, from bit 0 up.
+# Name, width and meaning, from bit 0 up. Nothing reads a field with no meaning.
 CONTROL_FIELDS = [
     ("algorithm", 8, "The catalogue's id."),
-    ("begins", 1, "HASH starts a message. Without it, the byte count and the state are read from `state`."),
-    ("ends", 1, "Pad and finish the message. Without it, the job must be a whole number of blocks and of words."),
+    ("unused0", 2, ""),
     ("gather", 1, "`source` is a list of `length` segments, each an address and a length."),
-    ("save", 1, "After any output, give the state: HASH to the result queue, CONTINUE and SQUEEZE to the context."),
-    ("fence", 1, "In a chain: start only when every earlier job's output has been written."),
+    ("unused1", 2, ""),
     ("operation", 3, "See below."),
-    ("parameter", 16, "BLAKE2's digest length (low byte) and key length (high byte)."),
+    ("parameter", 16, "BLAKE2's digest length (low byte) and key length (high byte). For SHAKE, 1 pads as cSHAKE."),
 ]
 
 # The words after `control`.
@@ -59,12 +47,13 @@ JOB_WORDS = [
     ("source", "The message's address, or that of its segment list (a multiple of 8)."),
     ("length", "The number of bytes, or of segments."),
     ("output", "Where the output goes: any address, or 0 for the result queue."),
-    ("state", "The address of a state or of a context (a multiple of 8)."),
+    ("state", "The address of a context (a multiple of 8)."),
     ("operand", "ITERATE: the first value's address. HMAC: the outer context's (a multiple of 8)."),
     ("steps", "How often ITERATE or HMAC repeats."),
 ]
 
-JOB_LAYOUT = [(name, width) for name, width, _ in CONTROL_FIELDS] + [(name, 32) for name, _ in JOB_WORDS]
+CONTROL_LAYOUT = [(name, width) for name, width, _ in CONTROL_FIELDS]
+JOB_LAYOUT = CONTROL_LAYOUT + [(name, 32) for name, _ in JOB_WORDS]
 
 
 class Error(IntEnum):
@@ -85,8 +74,8 @@ class Error(IntEnum):
 
 ERROR_CAUSES = {
     Error.ALGORITHM: "No core has the algorithm.",
-    Error.JOB: "An address is misaligned; the job asks for no output, or too much; or a field does not suit it.",
-    Error.LENGTH: "A job that does not end its message stops inside a block.",
+    Error.JOB: "The job breaks one of [the rules](#what-the-engine-refuses).",
+    Error.LENGTH: "ABSORB or COPY stops inside a block.",
     Error.BUS: "The bus raised `err`.",
     Error.TIMEOUT: "The bus did not reply.",
     Error.OVERFLOW: "The result queue is full.",
@@ -96,6 +85,12 @@ ERROR_CAUSES = {
     Error.TORN: "The bus failed while a context was being written, so that context is lost.",
 }
 ERROR_BITS = 4
+
+STATUS_FIELDS = [
+    ("busy", 1, "A job or a batch is running."),
+    ("error", ERROR_BITS, "Why the last one stopped; 0 if it succeeded."),
+    ("committed", 1, "The job has read all its input, and will now write its context."),
+]
 
 
 def identity(cores: Iterable[Core]) -> int:

@@ -1,43 +1,37 @@
 """One padder for every algorithm, built from the catalogue's rules."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 from litex.soc.interconnect import stream
-from migen import FSM, Cat, Constant, If, Mux, NextState, Signal
+from migen import Cat, Constant, If, Mux, Signal
 
 from hashsoc.gateware.bits import Logic, Value, split
-from hashsoc.gateware.catalog import Algorithm
+from hashsoc.gateware.catalog import CSHAKE, SHAKE, Algorithm
 from hashsoc.gateware.dma.aligner import WORD_LAYOUT
 
 PADDED_LAYOUT = [("data", 64), ("restore", 1), ("count", 64), ("half", 1)]
 SPAN_BITS = 9  # padding ends within two blocks
 
 
-def padded_size(algorithm: Algorithm, used: Value) -> Value:
-    """Where the padding ends, if the message ends `used` bytes into a stride: a staircase of two or three steps."""
-    sizes = [algorithm.padding.padded_bytes(size, algorithm.block_bytes) for size in range(algorithm.stride + 1)]
-    size = sizes[0]
-    for below, (lower, higher) in enumerate(pairwise(sizes)):
-        if higher != lower:
-            size = Mux(used > below, higher, size)
-    return size
+def staircase(algorithm: Algorithm) -> list[tuple[int, int]]:
+    """The sizes that padding gives the last stride of a message, each with the fewest bytes of message that need it."""
+    sizes = [algorithm.padding.padded_bytes(used, algorithm.block_bytes) for used in range(algorithm.stride + 1)]
+    return [(sizes.index(size), size) for size in sorted(set(sizes))]
 
 
 class Padder(Logic):
     """Pads a message at a word a cycle, with a latency of two, and counts its bytes.
 
-    `algorithm`, an id, and `ends` are steady from a cycle before the first word until the `last` has left. Words marked
-    `restore` may come first: one with the count so far, then others that pass unchanged. Without them a message begins.
-    Unless it `ends`, nothing is added, and `bad_length` stops a message that breaks off inside a block. `count` stays
-    until the next message.
+    `algorithm`, an id, `ends` and `customised` are steady from a cycle before the first word until the `last` has left.
+    Words marked `restore` may come first: one with the count so far, then others that pass unchanged. Without them a
+    message begins. Unless it `ends`, nothing is added, and `bad_length` stops a message that breaks off inside a block.
+    `customised` gives SHAKE the padding of cSHAKE.
     """
 
     def __init__(self, algorithms: Sequence[Algorithm]) -> None:
-        self.algorithm, self.ends = Signal(8), Signal(reset=1)
+        self.algorithm, self.ends, self.customised = Signal(8), Signal(reset=1), Signal()
         self.sink = sink = stream.Endpoint(WORD_LAYOUT)
         self.source = source = stream.Endpoint(PADDED_LAYOUT)
-        self.count = count = Signal(64, reset_less=True)
         self.bad_length = Signal()
 
         # # #
@@ -45,75 +39,76 @@ class Padder(Logic):
         def by_rule(choose: Callable[[Algorithm], Value], width: int) -> Value:
             return self.select(self.algorithm, {algorithm.id: choose(algorithm) for algorithm in algorithms}, width)
 
-        block = Signal(SPAN_BITS)
-        marker = Signal(8)
-        self.sync += [
-            block.eq(by_rule(lambda each: each.stride, SPAN_BITS)),
-            marker.eq(by_rule(lambda each: each.padding.marker, 8)),
-        ]
+        def setting(choose: Callable[[Algorithm], Value], width: int) -> Value:
+            register = Signal(width, reset_less=True)
+            self.sync += register.eq(by_rule(choose, width))
+            return register
 
-        # First stage: cut the message off, add the marker, and go on with zeros.
-        self.fsm = fsm = FSM("IDLE")
-        begins, past_marker = fsm.ongoing("IDLE"), fsm.ongoing("ZEROS")
-        padding = self.wire(fsm.ongoing("MARKER") | past_marker)
-        words = Signal(SPAN_BITS - 3)
+        def marker_of(algorithm: Algorithm) -> Value:
+            rule = algorithm.padding
+            return Mux(self.customised, CSHAKE.marker, rule.marker) if rule == SHAKE else rule.marker
+
+        last_word, marker = setting(lambda each: each.stride // 8 - 1, SPAN_BITS - 3), setting(marker_of, 8)
+        stairs = {algorithm: staircase(algorithm) for algorithm in algorithms}
+
+        def stair(step: int, column: int) -> Value:
+            return setting(lambda each: stairs[each][min(step, len(stairs[each]) - 1)][column], SPAN_BITS)
+
+        words = Signal(SPAN_BITS - 3)  # of the stride so far
         position = Cat(Constant(0, 3), words)
-        end = Signal(SPAN_BITS)
-        no_message = Signal()  # the block holds padding only
+        used = Cat(sink.size[:3], self.wire(words + sink.size[3], len(words)))
+        end = stair(0, 1)
+        for step in range(1, max(map(len, stairs.values()))):
+            end = Mux(used >= stair(step, 0), stair(step, 1), end)
 
-        size = self.wire(Mux(padding, 0, sink.size))
-        ending = self.wire(padding | (sink.last & self.ends))
-        used = self.wire(position + sink.size, SPAN_BITS)
-        end_now = self.wire(Mux(padding, end, by_rule(lambda each: padded_size(each, used), SPAN_BITS)))
-        left = self.wire(end_now - position, SPAN_BITS)
-        last = self.wire(Mux(ending, left <= 8, sink.last))
-        block_ends = self.wire(words == block[3:] - 1)
-        no_message_now = self.wire(Mux(padding, no_message, used == 0))
-        marked = [
-            Mux(size > place, byte, Mux(~past_marker & (size == place), marker, 0))
-            for place, byte in enumerate(split(sink.data, 8))
-        ]
-
-        moves = self.wire(~source.valid | source.ready)
-        restores, advances = Signal(), Signal()  # a word of state passes; a word of the padded message does
-        advance = [
-            advances.eq(1),
-            If(last, NextState("IDLE"))
-            .Elif(~ending, NextState("MESSAGE"))
-            .Elif(size == 8, NextState("MARKER"))
-            .Else(NextState("ZEROS")),
-        ]
-
-        def take_word(*restore: Value) -> list[Value]:
-            breaks_off = sink.last & ~self.ends & ~(block_ends & (sink.size == 8))
-            take = If(sink.restore, *restore).Elif(breaks_off, NextState("BAD_LENGTH")).Else(*advance)
-            return [sink.ready.eq(moves), If(sink.valid & moves, take)]
-
-        fsm.act("IDLE", take_word(NextState("MESSAGE")))
-        fsm.act("MESSAGE", take_word(restores.eq(1), If(sink.last, NextState("IDLE"))))
-        fsm.act("MARKER", If(moves, *advance))
-        fsm.act("ZEROS", If(moves, *advance))
-        fsm.act("BAD_LENGTH", self.bad_length.eq(1))
-
+        # First stage: cut the message off, add the marker, and go on with zeros. `left` is what remains of the padded
+        # message, from the start of a word, once that is known.
         middle = stream.Endpoint([("data", 64), ("restore", 1), ("left", SPAN_BITS), ("no_message", 1)])
+        self.count = count = Signal(64, reset_less=True)
+        begins, padding, owes_marker = Signal(reset=1), Signal(), Signal()
+        moves = self.wire(~source.valid | source.ready)
+        taken = self.wire(sink.valid & sink.ready)
+        ending = self.wire(sink.last & self.ends & ~sink.restore)
+        block_ends, at_block_start = self.wire(words == last_word), self.wire(words == 0)
+        pads_more = self.wire(padding & (middle.left > 8))
+        breaks_off = self.wire(sink.last & ~self.ends & ~(block_ends & (sink.size == 8)))
+        marked = (
+            Mux(sink.size > place, byte, Mux(sink.size == place, marker, 0))
+            for place, byte in enumerate(split(sink.data, 8))
+        )
+        self.comb += sink.ready.eq(moves & ~padding)
         self.sync += [
             If(
-                moves,
-                middle.valid.eq(restores | advances),
+                moves & ~padding,
+                middle.valid.eq(sink.valid & ~(begins & sink.restore) & ~breaks_off),
                 middle.data.eq(Cat(*marked)),
-                middle.restore.eq(restores),
+                middle.restore.eq(sink.restore),
                 middle.first.eq(begins),
-                middle.last.eq(last),
-                middle.left.eq(Mux(ending, left, 0)),
-                middle.no_message.eq(no_message_now),
-                If(begins & sink.valid & sink.restore, count.eq(sink.data)),
+                middle.last.eq(sink.last & ~ending),
+                middle.left.eq(Mux(ending, end - position, 0)),
+                middle.no_message.eq(at_block_start & (sink.size == 0)),
+                owes_marker.eq(sink.size == 8),
+                padding.eq(sink.valid & ending),
             ),
             If(
-                advances,
-                count.eq(Mux(begins, size, count + size)),
-                words.eq(Mux(last | (block_ends & ~ending), 0, words + 1)),
-                end.eq(end_now),
-                no_message.eq(block_ends | no_message_now),
+                taken,
+                begins.eq(sink.last),
+                If(breaks_off, self.bad_length.eq(1)),
+                If(sink.restore, If(begins, count.eq(sink.data))).Else(
+                    count.eq(Mux(begins, sink.size, count + sink.size)), words.eq(Mux(block_ends, 0, words + 1))
+                ),
+            ),
+            If(
+                moves & padding,
+                middle.valid.eq(pads_more),
+                middle.data.eq(Mux(owes_marker, marker, 0)),
+                middle.first.eq(0),
+                middle.left.eq(middle.left - 8),
+                middle.no_message.eq(middle.no_message | at_block_start),
+                owes_marker.eq(0),
+                padding.eq(pads_more),
+                words.eq(Mux(pads_more, words + 1, 0)),
+                If(block_ends, words.eq(0)),
             ),
         ]
 
@@ -126,7 +121,7 @@ class Padder(Logic):
             source.data.eq(middle.data | by_rule(lambda each: trailer_words[each.padding, each.block_bytes], 64)),
             source.restore.eq(middle.restore),
             source.first.eq(middle.first),
-            source.last.eq(middle.last),
+            source.last.eq(middle.last | (padding & ~pads_more)),
             source.half.eq(middle.left == 4),
             source.count.eq(Mux(middle.no_message, 0, count)),
         )

@@ -1,128 +1,173 @@
-"""From a job to its passes through a core, and to the spans of memory that each pass reads."""
+"""From jobs to their passes through a core, and to the spans of memory that each pass reads."""
+
+from collections.abc import Mapping
 
 from litex.soc.interconnect import stream
-from migen import FSM, If, Mux, NextState, NextValue, Record, Signal
+from migen import FSM, Cat, Constant, If, Mux, NextState, NextValue, Record, Signal
 
 from hashsoc.gateware.bits import Logic, Value
-from hashsoc.gateware.dma.reader import SPAN_LAYOUT, Kind
+from hashsoc.gateware.dma.reader import SPAN_LAYOUT
+from hashsoc.gateware.engine.decode import ABSORBING, REPEATING, SAVING, does
+from hashsoc.gateware.engine.feedback import LABELS
 from hashsoc.gateware.engine.job import (
     CONTEXT_HEADER,
+    CONTEXT_STATE,
     CONTEXT_WAITING,
-    CONTROL_FIELDS,
+    CONTROL_LAYOUT,
+    FRESH_BIT,
     JOB_LAYOUT,
     Operation,
 )
 
-HEADER_LAYOUT = [*((name, width) for name, width, _ in CONTROL_FIELDS), ("waiting", 8)]
 PASS_LAYOUT = [
-    ("copies", 1),  # it goes round the core: an iteration of no steps
-    ("feeds_back", 1),  # its output is the next pass's value
-    ("sums", 1),  # its output is a result of HMAC
+    ("algorithm", 8),
+    ("parameter", 16),
+    ("ends", 1),  # the message is padded, and gives `output_bytes`
+    ("output_bytes", 32),
+    ("saves", 1),  # the state follows
+    ("feeds_back", 1),  # the output is the value of the job's next pass
+    ("sums", 1),  # the output is a result of HMAC
     ("first_step", 1),
+    ("seat", 1),
+]
+PROGRESS_LAYOUT = [
+    ("live", 1),
+    ("seat", 1),  # tells the two jobs' values apart
+    ("repeated", 1),  # the first step is over
+    ("outer", 1),  # the second pass of an HMAC's step
+    ("counter", 8),
 ]
 
 
 class Planner(Logic):
     """A pass is one message through a core. An iteration has one for each step, an HMAC two, and other jobs one.
 
-    Each pass reads some of: a context's header, its state, its waiting bytes, the source and a value. With its last
-    span, `passes` says what becomes of its output. `job` and `counter` stay until the next job is taken.
-    `record` is the reader's, and `bad_context` stays high once a header has not matched.
+    A pass that needs the output of the one before could not be gathered while that is computed. So two jobs take turns,
+    pass by pass. The younger keeps its last pass back for the older's, so that their outputs stay in order.
+
+    Each pass gives a pulse at `passes`, if that is ready, and then its `spans`. Headers and segments come back at the
+    reader's `word`. `bad_context` stays high once a header has not matched, and all earlier jobs are planned.
     """
 
-    def __init__(self, record: stream.Endpoint) -> None:
+    def __init__(self, word: stream.Endpoint, state_bytes: Mapping[int, int]) -> None:
         self.jobs = jobs = stream.Endpoint(JOB_LAYOUT)
-        self.job = job = Record(JOB_LAYOUT, reset_less=True)
-        self.state_bytes = Signal(8)
-        self.spans = spans = stream.Endpoint(SPAN_LAYOUT)
         self.passes = passes = stream.Endpoint(PASS_LAYOUT)
-        self.counter = Signal(8)
+        self.spans = spans = stream.Endpoint([*SPAN_LAYOUT, *LABELS])
         self.bad_context = Signal()
 
         # # #
 
+        job, other = Record(JOB_LAYOUT + PROGRESS_LAYOUT), Record(JOB_LAYOUT + PROGRESS_LAYOUT)
+        is_older, step_ended = Signal(), Signal()
         hashes, squeezes, iterates, authenticates = (
-            self.wire(job.operation == each)
-            for each in (Operation.HASH, Operation.SQUEEZE, Operation.ITERATE, Operation.HMAC)
+            self.wire(does(job, each)) for each in (Operation.HASH, Operation.SQUEEZE, *REPEATING)
         )
-        outer = Signal()  # the second pass of an HMAC's step
-        waiting = Signal(8, reset_less=True)
-        first_pass = self.wire(passes.first_step & ~outer)
-        ends_step = self.wire(~authenticates | outer)
-        at_most_one_step = self.wire(job.steps[1:] == 0)
+        ends_step = self.wire(~authenticates | job.outer)
+        first_pass = self.wire(~job.repeated & ~job.outer)
+        last_step = self.wire(job.steps[1:] == 0)
+        is_last = self.wire(ends_step & (last_step | ~does(job, *REPEATING)))
+        must_yield = self.wire(other.live & ~is_older)
+
+        # What a pass notes at its start, and from its header.
+        skips_core, saved_bytes = Signal(), Signal(8)  # an iteration of no steps only copies its value
+        waiting_bytes, has_ended, list_offset = Signal(8), Signal(), Signal(32)
+        self.sync += [
+            passes.valid.eq(0),
+            saved_bytes.eq(self.select(job.algorithm, {k: CONTEXT_STATE + v for k, v in state_bytes.items()}, 8)),
+        ]
         self.comb += [
-            passes.copies.eq(iterates & at_most_one_step & ~job.steps[0]),
-            passes.feeds_back.eq(~ends_step | ((iterates | authenticates) & ~at_most_one_step)),
-            passes.sums.eq(outer),
+            *(getattr(passes, name).eq(getattr(job, name)) for name in ("algorithm", "parameter", "output_bytes")),
+            passes.ends.eq(~does(job, *ABSORBING)),
+            passes.saves.eq(does(job, *SAVING)),
+            passes.sums.eq(job.outer),
+            passes.first_step.eq(~job.repeated),
+            passes.seat.eq(job.seat),
+            spans.seat.eq(job.seat),
+            spans.hashed.eq(~skips_core),
         ]
 
-        offset = Signal(max=CONTEXT_HEADER + 1)
-        in_context = self.wire(Mux(outer, job.operand, job.state) + offset, 32)
-        header = Record(HEADER_LAYOUT)
-        self.comb += header.raw_bits().eq(record.data)
-        matches = (
+        header = Record([*CONTROL_LAYOUT, ("waiting_bytes", 8)])
+        self.comb += header.raw_bits().eq(word.data)
+        suits = self.wire(
             (header.algorithm == job.algorithm)
             & (header.parameter == job.parameter)
-            & (header.operation == Mux(squeezes, Operation.SQUEEZE, Operation.CONTINUE))
+            & (
+                (does(header, Operation.CONTINUE) & ~authenticates)
+                | (does(header, Operation.HMAC) & does(job, Operation.HMAC, *ABSORBING))
+                | (does(header, Operation.SQUEEZE) & squeezes)
+            )
         )
 
-        def read(kind: Value, address: Value, size: Value, *then: Value) -> list[Value]:
-            offer = [spans.valid.eq(1), spans.kind.eq(kind), spans.address.eq(address), spans.size.eq(size)]
-            return [*offer, If(spans.ready, *then)]
+        base, offset = Signal(32), Signal(32)
+        context = self.wire(Mux(job.outer, job.operand, job.state))
+        self.comb += spans.address.eq(base + offset)
 
-        def to_source(of: Record) -> Value:
-            return If(of.gather, NextState("LIST")).Else(NextState("SOURCE"))
+        def read(address: Value, size: Value, then: Value, past: Value = 0, **labels: Value) -> list[Value]:
+            fields = [getattr(spans, name).eq(value) for name, value in labels.items()]
+            offer = [spans.valid.eq(1), base.eq(address), offset.eq(past), spans.size.eq(size), *fields]
+            return [*offer, If(spans.ready, then)]
+
+        to_source = If(job.gather, NextState("LIST")).Else(NextState("SOURCE"))
+        after_source = If(iterates, NextState("VALUE")).Else(NextState("END"))
+        copies = self.wire(does(job, Operation.COPY) | skips_core)
 
         self.fsm = fsm = FSM()
+        fsm.act("TURN", jobs.ready.eq(~other.live), If(other.live | jobs.valid, NextState("START")))
+        self.sync += If(
+            fsm.ongoing("TURN"),
+            other.eq(job),
+            other.steps.eq(job.steps - step_ended),
+            job.raw_bits().eq(Mux(other.live, other.raw_bits(), Cat(jobs.payload.raw_bits(), jobs.valid, ~job.seat))),
+            is_older.eq(other.live & ~is_older),
+            step_ended.eq(0),
+        )
         fsm.act(
-            "IDLE",
-            jobs.ready.eq(1),
-            If(
-                jobs.valid,
-                NextValue(passes.first_step, 1),
-                NextValue(self.counter, -1),
-                [NextValue(getattr(job, name), getattr(jobs, name)) for name, _ in JOB_LAYOUT],
-                If(jobs.operation != Operation.HASH, NextState("HEADER"))
-                .Elif(jobs.begins, to_source(jobs))
-                .Else(NextState("STATE")),
+            "START",
+            NextValue(passes.feeds_back, ~is_last),
+            NextValue(skips_core, iterates & last_step & ~job.steps[0]),
+            NextValue(has_ended, 0),
+            NextValue(list_offset, 0),
+            If(is_last & must_yield, NextState("TURN")).Elif(
+                passes.ready, If(hashes, NextValue(passes.valid, 1), to_source).Else(NextState("HEADER"))
             ),
         )
-        fsm.act("HEADER", offset.eq(CONTEXT_HEADER), read(Kind.RECORD, in_context, 8, NextState("MATCH")))
+
+        fsm.act("HEADER", read(context, 8, NextState("MATCH"), CONTEXT_HEADER, urgent=1))
         fsm.act(
             "MATCH",
+            NextValue(waiting_bytes, header.waiting_bytes),
+            NextValue(has_ended, does(header, Operation.SQUEEZE)),
             If(
-                record.valid,
-                NextValue(waiting, header.waiting),
-                NextValue(self.counter, self.counter + 1),  # only now has the last pass's source been read
-                If(~matches, NextState("BAD_CONTEXT"))
-                .Elif(passes.copies, NextState("VALUE"))
-                .Elif(header.begins & ~squeezes, NextState("WAITING"))
-                .Else(NextState("STATE")),
+                word.valid,
+                If(~suits, NextState("BAD_CONTEXT"))
+                .Elif(skips_core, NextState("VALUE"))
+                .Elif(word.data[FRESH_BIT], NextValue(passes.valid, 1), NextState("WAITING"))
+                .Else(NextValue(passes.valid, 1), NextState("STATE")),
             ),
         )
-        fsm.act("BAD_CONTEXT", self.bad_context.eq(1))
+        fsm.act("BAD_CONTEXT", If(must_yield, NextState("TURN")).Else(self.bad_context.eq(1)))
 
-        after_state = If(hashes, to_source(job)).Elif(squeezes, NextState("END")).Else(NextState("WAITING"))
-        fsm.act("STATE", read(Kind.STATE, in_context, 8 + self.state_bytes, after_state))
-        after_waiting = If(authenticates & ~first_pass, NextState("VALUE")).Else(to_source(job))
-        fsm.act("WAITING", offset.eq(CONTEXT_WAITING), read(Kind.MESSAGE, in_context, waiting, after_waiting))
+        after_state = If(has_ended, NextState("END")).Else(NextState("WAITING"))
+        fsm.act("STATE", read(context, saved_bytes, after_state, restore=1))
+        after_waiting = If(authenticates & ~first_pass, NextState("VALUE")).Else(to_source)
+        fsm.act("WAITING", read(context, waiting_bytes, after_waiting, CONTEXT_WAITING))
 
-        after_source = If(iterates, NextState("VALUE")).Else(NextState("END"))
-        fsm.act("SOURCE", read(Mux(iterates, Kind.PREFIX, Kind.MESSAGE), job.source, job.length, after_source))
-        fsm.act(
-            "LIST",
-            If(job.length == 0, NextState("END")).Else(read(Kind.RECORD, job.source, 8, NextState("SEGMENT"))),
-        )
-        next_segment = [NextValue(job.source, job.source + 8), NextValue(job.length, job.length - 1), NextState("LIST")]
-        fsm.act("SEGMENT", If(record.valid, read(Kind.MESSAGE, record.data[:32], record.data[32:], *next_segment)))
+        list_is_over = self.wire(Cat(list_offset[3:], Constant(0, 3)) == job.length)
+        counter = Mux(iterates, job.counter, 0)
+        fsm.act("SOURCE", read(job.source, job.length, after_source, counter=counter, copied=copies))
+        next_segment = [NextValue(list_offset, list_offset + 8), NextState("SEGMENT")]
+        fsm.act("LIST", If(list_is_over, after_source).Else(read(job.source, 8, next_segment, list_offset, urgent=1)))
+        segment = word.data[:32], word.data[32:], NextState("LIST")
+        fsm.act("SEGMENT", If(word.valid, read(*segment, counter=Mux(list_is_over, counter, 0), copied=copies)))
 
-        value = Mux(first_pass, Kind.MESSAGE, Kind.FED_BACK), Mux(first_pass, job.operand, 0), job.output_bytes[:7]
-        fsm.act("VALUE", read(*value, NextState("END")))
+        value = Mux(first_pass, job.operand, 0), job.output_bytes[:7], NextState("END")
+        fsm.act("VALUE", read(*value, blank=~first_pass, fed_back=~first_pass, copied=skips_core))
 
         end_pass = [
-            passes.valid.eq(1),
-            NextValue(outer, ~ends_step),
-            If(ends_step, NextValue(job.steps, job.steps - 1), NextValue(passes.first_step, 0)),
-            If(passes.feeds_back, NextState("HEADER")).Else(NextState("IDLE")),
+            NextValue(job.live, passes.feeds_back),
+            NextValue(job.outer, ~ends_step),
+            NextValue(step_ended, ends_step),
+            If(ends_step, NextValue(job.repeated, 1), NextValue(job.counter, job.counter + 1)),
+            NextState("TURN"),
         ]
-        fsm.act("END", If(passes.ready, read(Mux(squeezes, Kind.SQUEEZE, Kind.END), 0, 0, *end_pass)))
+        fsm.act("END", read(0, 0, end_pass, ends_pass=1, restore=has_ended, copied=copies))

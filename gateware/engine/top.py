@@ -2,24 +2,31 @@
 
 from collections.abc import Sequence
 
-from litex.soc.interconnect import stream
 from litex.soc.interconnect.csr import CSR, CSRField, CSRStatus, CSRStorage
 from litex.soc.interconnect.csr_eventmanager import EventManager, EventSourcePulse
 from migen import FSM, Cat, If, Mux, NextState, NextValue, ResetInserter, Signal
 
-from hashsoc.gateware.bits import Logic
+from hashsoc.gateware.bits import Logic, Value
 from hashsoc.gateware.catalog import Core
-from hashsoc.gateware.dma.memory import MemoryRouter, PrivateRam
-from hashsoc.gateware.engine.job import CONTROL_FIELDS, ERROR_BITS, JOB_WORDS, RESULT_BYTES, Error, identity
+from hashsoc.gateware.dma.ports import PrivateRam
+from hashsoc.gateware.dma.router import Router
+from hashsoc.gateware.engine.job import CONTROL_FIELDS, ERROR_BITS, JOB_WORDS, STATUS_FIELDS, Error, identity
+from hashsoc.gateware.engine.results import ResultQueue
 from hashsoc.gateware.engine.scheduler import Scheduler
 from hashsoc.gateware.engine.sequencer import Sequencer
+from hashsoc.gateware.engine.wipe import Wiped
 from hashsoc.gateware.names import algorithms_of
 
 
-class HashEngine(Logic):
-    """Runs one job from its registers, or a chain of jobs from memory. It holds nothing between jobs.
+def _fields(table: Sequence[tuple[str, int, str]]) -> list[CSRField]:
+    return [CSRField(name, width, description=text) for name, width, text in table]
 
-    Without `ram`, all memory is reached through `bus`. `busy` is high while it works.
+
+class HashEngine(Logic):
+    """Runs one job from its registers, or a batch of jobs from memory. `busy` is high while it works.
+
+    At all other times it is held in reset and wiped, which is also how it recovers from an error. A result that is in
+    the queue stays until it has been read. Without `ram`, all memory is reached through `bus`.
     """
 
     def __init__(self, cores: Sequence[Core], ram: PrivateRam | None = None) -> None:
@@ -29,45 +36,56 @@ class HashEngine(Logic):
 
         # # #
 
+        self.stopped = stopped = Signal(reset=1)  # a register, because it reaches all over the chip
+        drops_results = Signal(reset=1)
         self.sequencer = sequencer = ResetInserter()(Sequencer(algorithms_of(cores)))
-        self.scheduler = scheduler = ResetInserter()(Scheduler(cores))
-        writer, *readers = scheduler.clients
-        self.router = MemoryRouter([writer, sequencer.memory], readers, ram)
+        self.scheduler = scheduler = Wiped(stopped)(Scheduler(cores))
+        self.results = results = Wiped(drops_results)(ResultQueue())
+        self.router = Router(scheduler.memory, sequencer.memory, [lane.memory for lane in scheduler.lanes], ram)
         self.bus = self.router.bus
         self.comb += [
+            sequencer.reset.eq(stopped),
             sequencer.given.raw_bits().eq(Cat(self.control.storage, *(getattr(self, n).storage for n, _ in JOB_WORDS))),
-            sequencer.chain.eq(self.chain.storage),
-            sequencer.chain_length.eq(self.chain_length.storage),
+            sequencer.batch.eq(self.chain.storage),
+            sequencer.count.eq(self.chain_length.storage),
             sequencer.jobs.connect(scheduler.jobs),
+            sequencer.probe.connect(scheduler.orders.probe),
+            sequencer.overlaps.eq(scheduler.orders.overlaps),
             sequencer.drained.eq(scheduler.drained),
-            scheduler.due.probe.eq(sequencer.probe),
-            sequencer.overlaps.eq(scheduler.due.overlaps),
+            scheduler.results.connect(results.sink),
+            self.result.status.eq(results.head),
+            results.taken.eq(self.result.we),
             self.status.fields.busy.eq(self.busy),
-            self.status.fields.committed.eq(scheduler.writer.committed & ~scheduler.reset),
+            self.status.fields.committed.eq(scheduler.committed & ~stopped),
+        ]
+        self.sync += If(
+            scheduler.retired & ~stopped & ~results.overflowed, self.completed.status.eq(self.completed.status + 1)
+        )
+
+        start, aborts = self.wire(self.control.re | self.chain.re), Signal()
+        error = Signal(ERROR_BITS)
+        self.comb += self.status.fields.error.eq(error)
+        self.sync += [
+            aborts.eq(self.abort.re),
+            drops_results.eq(start | self.abort.re | (stopped & (self.busy | results.is_empty))),
         ]
 
-        start = self.wire(self.control.re | self.chain.re)
-        error = Signal(ERROR_BITS)
-        flush = Signal()  # a register, because it resets logic all over the chip
-        self.comb += [sequencer.reset.eq(flush), scheduler.reset.eq(flush), self.status.fields.error.eq(error)]
-        self.sync += If(scheduler.retired, self.completed.status.eq(self.completed.status + 1))
-
-        def fail(code: object) -> list[object]:
-            return [NextValue(error, code), NextValue(flush, 1), NextState("FLUSH")]
+        def fail(code: Value) -> list[Value]:
+            return [NextValue(error, code), NextValue(stopped, 1), NextState("STOP")]
 
         # An abort or an overrun waits while a context is written, so as not to tear it.
         self.deferred = deferred = Signal(ERROR_BITS)
-        interruption = self.wire(Mux(self.abort.re, Error.ABORTED, Mux(start, Error.OVERRUN, deferred)), ERROR_BITS)
-        finish = [NextValue(self.busy, 0), self.ev.done.trigger.eq(1), NextState("IDLE")]
+        interruption = self.wire(Mux(aborts, Error.ABORTED, Mux(start, Error.OVERRUN, deferred)), ERROR_BITS)
+        finish = [NextValue(self.busy, 0), NextValue(stopped, 1), self.ev.done.trigger.eq(1), NextState("IDLE")]
         self.fsm = fsm = FSM()
         fsm.act(
             "IDLE",
             NextValue(deferred, 0),
-            sequencer.start_job.eq(self.control.re),
-            sequencer.start_chain.eq(self.chain.re),
             If(
                 start,
                 NextValue(self.busy, 1),
+                NextValue(stopped, 0),
+                NextValue(sequencer.is_batch, self.chain.re),
                 NextValue(error, 0),
                 NextValue(self.completed.status, 0),
                 NextState("RUN"),
@@ -77,34 +95,29 @@ class HashEngine(Logic):
             "RUN",
             NextValue(deferred, interruption),
             If(scheduler.error != 0, *fail(scheduler.error))
-            .Elif((interruption != 0) & ~scheduler.writer.committed, *fail(interruption))
+            .Elif(results.overflowed, *fail(Error.OVERFLOW))
+            .Elif((interruption != 0) & ~scheduler.committed, *fail(interruption))
             .Elif(
                 sequencer.finished & scheduler.drained,
                 If(sequencer.error != 0, *fail(sequencer.error)).Else(*finish),
             ),
         )
-        fsm.act("FLUSH", NextState("SETTLE"))  # a client may still get a request in as its reset begins
-        fsm.act("SETTLE", If(self.router.idle, NextValue(flush, 0), *finish))
-
-        self._add_result_queue(scheduler.results, clear=start | flush | self.abort.re)
+        # A client may still get a request in as its reset begins, and the router takes a cycle to show that.
+        fsm.delayed_enter("STOP", "SETTLE", 2)
+        fsm.act("SETTLE", If(self.router.idle, *finish))
 
     def _add_registers(self) -> None:
-        fields = [CSRField(name, width, description=text) for name, width, text in CONTROL_FIELDS]
+        """A register's offset is its place here, and is public."""
         self.identity = CSRStatus(
             32, identity(self.cores), name="identity", description="A checksum of the job format and the algorithms."
         )
-        self.control = CSRStorage(name="control", fields=fields, description="A write starts the job in the registers.")
-        self._add_job_words(JOB_WORDS[:5])
-        self.chain_length = CSRStorage(32, name="chain_length", description="The number of jobs in the chain.")
-        self.chain = CSRStorage(32, name="chain", description="A write starts the chain of jobs at this address.")
-        self.status = CSRStatus(
-            name="status",
-            fields=[
-                CSRField("busy", description="A job or a chain is running."),
-                CSRField("error", ERROR_BITS, description="Why the last one stopped; 0 if it succeeded."),
-                CSRField("committed", description="The job has read all its input, and will now write its context."),
-            ],
+        self.control = CSRStorage(
+            name="control", fields=_fields(CONTROL_FIELDS), description="A write starts the job in the registers."
         )
+        self._add_job_words(JOB_WORDS[:5])
+        self.chain_length = CSRStorage(32, name="chain_length", description="The number of jobs in the batch.")
+        self.chain = CSRStorage(32, name="chain", description="A write starts the batch at this address.")
+        self.status = CSRStatus(name="status", fields=_fields(STATUS_FIELDS))
         self.completed = CSRStatus(32, name="completed", description="Jobs finished since the last start.")
         self.result = CSRStatus(
             32, name="result", description="A read takes four bytes from the result queue, or 0 if it is empty."
@@ -114,21 +127,8 @@ class HashEngine(Logic):
         self.ev = EventManager()
         self.ev.done = EventSourcePulse(name="done", description="The engine has become idle.")
         self.ev.finalize()
-        self._add_job_words(JOB_WORDS[5:])  # a register's offset is its place here, and is public
+        self._add_job_words(JOB_WORDS[5:])
 
     def _add_job_words(self, words: Sequence[tuple[str, str]]) -> None:
         for name, text in words:
             setattr(self, name, CSRStorage(32, name=name, description=text))
-
-    def _add_result_queue(self, results: stream.Endpoint, clear: object) -> None:
-        """Reading a result removes it, so no digest or state stays behind for the next user."""
-        self.queue = queue = ResetInserter()(stream.SyncFIFO([("data", 64)], RESULT_BYTES // 8))
-        head = queue.source
-        upper = Signal()
-        self.comb += [
-            results.connect(queue.sink),
-            queue.reset.eq(clear),
-            If(head.valid, self.result.status.eq(Mux(upper, head.data[32:], head.data[:32]))),
-            head.ready.eq(self.result.we & upper),
-        ]
-        self.sync += If(queue.reset, upper.eq(0)).Elif(self.result.we & head.valid, upper.eq(~upper))

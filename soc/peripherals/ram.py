@@ -2,7 +2,9 @@
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
-from migen import Cat, If, Memory, Mux, Signal
+from migen import Cat, Memory, Mux, Signal
+
+LINE_BITS = 3  # a burst is of a cache line: 2**3 aligned words
 
 
 class SharedRam(LiteXModule):
@@ -23,16 +25,19 @@ class SharedRam(LiteXModule):
         # # #
 
         self.port = port = self.memory.get_port(write_capable=True, we_granularity=8)
-        requested, continues, ack, upper = Signal(), Signal(), Signal(), Signal()
+        continues, upper = Signal(), Signal()
         address = Signal(len(port.adr) + 1)
         self.comb += [
-            requested.eq(bus.cyc & bus.stb),
-            continues.eq((bus.cti == wishbone.CTI_BURST_INCREMENTING) & (bus.bte == 0) & ~bus.we),
-            address.eq(bus.adr + (ack & continues)),
+            continues.eq(bus.cti == wishbone.CTI_BURST_INCREMENTING),
+            address.eq(Cat((bus.adr[:LINE_BITS] + (bus.ack & ~bus.we))[:LINE_BITS], bus.adr[LINE_BITS:])),
             port.adr.eq(address[1:]),
             port.dat_w.eq(Cat(bus.dat_w, bus.dat_w)),
-            If(requested & bus.we & ~self.locked, port.we.eq(Mux(bus.adr[0], bus.sel << 4, bus.sel))),
             bus.dat_r.eq(Mux(upper, port.dat_r[32:], port.dat_r[:32])),
-            bus.ack.eq(ack & requested),
         ]
-        self.sync += [ack.eq(requested & (~ack | continues)), upper.eq(address[0])]
+        # A write happens in the cycle of its `ack`, so that the enables of all the block RAMs come from registers.
+        asked = bus.cyc & bus.stb
+        self.sync += [
+            bus.ack.eq(asked & (~bus.ack | (continues & ~bus.we))),
+            port.we.eq(Mux(asked & bus.we & ~bus.ack & ~self.locked, Mux(bus.adr[0], bus.sel << 4, bus.sel), 0)),
+            upper.eq(address[0]),
+        ]

@@ -29,7 +29,7 @@ static const struct monitor_function functions[] = {
 	FUNCTION(find), FUNCTION(size_of), FUNCTION(monitor_allocate), FUNCTION(monitor_free_all),
 	FUNCTION(hashsoc_has), FUNCTION(hashsoc_hash), FUNCTION(hashsoc_xof), FUNCTION(hashsoc_hash_segments),
 	FUNCTION(hashsoc_init), FUNCTION(hashsoc_init_keyed), FUNCTION(hashsoc_update), FUNCTION(hashsoc_final),
-	FUNCTION(hashsoc_squeeze), FUNCTION(hashsoc_wipe),
+	FUNCTION(hashsoc_update_copy), FUNCTION(hashsoc_squeeze), FUNCTION(hashsoc_wipe),
 	FUNCTION(hashsoc_hmac_prepare), FUNCTION(hashsoc_hmac), FUNCTION(hashsoc_hmac_verify),
 	FUNCTION(hashsoc_hmac_init), FUNCTION(hashsoc_hmac_final),
 	FUNCTION(hashsoc_lms_verify), FUNCTION(hashsoc_slh_dsa_verify), FUNCTION(hashsoc_slh_dsa_verify_digest),
@@ -39,7 +39,7 @@ static const struct monitor_function functions[] = {
 	FUNCTION(hashsoc_kmac), FUNCTION(hashsoc_kmac_init), FUNCTION(hashsoc_kmac_final),
 	FUNCTION(hashsoc_cshake_init), FUNCTION(hashsoc_cshake_update), FUNCTION(hashsoc_cshake_squeeze),
 	FUNCTION(hashsoc_job_xof), FUNCTION(hashsoc_job_continue), FUNCTION(hashsoc_job_hmac),
-	FUNCTION(hashsoc_job_iterate), FUNCTION(hashsoc_job_init), FUNCTION(hashsoc_job_fence), FUNCTION(hashsoc_batch),
+	FUNCTION(hashsoc_job_iterate), FUNCTION(hashsoc_job_init), FUNCTION(hashsoc_batch),
 	{NULL, NULL},
 };
 

@@ -136,7 +136,12 @@ static size_t part(struct memory *out, const struct hashsoc_algorithm *algorithm
 		require(hashsoc_init_keyed(context, algorithm, ENGINE, out->data, message.size % 33, 1 + below(32)));
 	else if (!context->algorithm)
 		require(hashsoc_init(context, algorithm, ENGINE));
-	require(hashsoc_update(context, message.data, message.size));
+	if (below(3)) {
+		require(hashsoc_update(context, message.data, message.size));
+	} else {
+		require(hashsoc_update_copy(context, message.data, message.size, slot(out, 0)));
+		fold(out, message.size);
+	}
 	move_about(context);
 	if (below(3))
 		return 0;
@@ -185,7 +190,7 @@ static int fill_job(struct hashsoc_job *job, struct memory *out, size_t number)
 	const struct hashsoc_segment message = below(4) ? any_message() : of_outputs;
 	const uint8_t *input = slot(out, below(MOST_JOBS));
 	uint8_t *output = slot(out, number);
-	const size_t size = 1 + below(algorithm->digest_bytes), steps = below(4), kind = below(6);
+	const size_t size = 1 + below(algorithm->digest_bytes), steps = below(5), kind = below(7);
 
 	if (kind == 0 && key)
 		return hashsoc_job_hmac(job, key, message.data, message.size, output);
@@ -194,7 +199,7 @@ static int fill_job(struct hashsoc_job *job, struct memory *out, size_t number)
 	if (kind == 2)
 		return hashsoc_job_continue(job, any_start(algorithm, number), message.data, message.size, output,
 					    size);
-	if (kind == 3)
+	if (kind >= 3 && kind <= 5)
 		return hashsoc_job_iterate(job, any_start(algorithm, number), message.data, message.size, input, output,
 					   size, steps);
 	return hashsoc_job_init(job, algorithm, message.data, message.size, output);
@@ -217,6 +222,37 @@ static size_t batch(struct memory *out, const struct hashsoc_algorithm *algorith
 	(void)algorithm;
 	require(hashsoc_batch(ENGINE, jobs, count, NULL));
 	return count * SLOT_BYTES;
+}
+
+/* Jobs copy a context, or a key's two, over an older one, and the next job goes on with the copy. */
+static size_t dependent_context(struct memory *out, const struct hashsoc_algorithm *algorithm)
+{
+	static struct hashsoc_job jobs[sizeof(struct hashsoc_hmac_key) / 28 + 3];
+	static struct hashsoc_hmac_key copy;
+	const struct hashsoc_hmac_key *key = below(2) ? any_key(algorithm) : NULL;
+	const struct hashsoc_context *start = any_start(algorithm, 0);
+	const uint8_t *original = key ? (const void *)key : start;
+	const size_t size = key ? sizeof(*key) : sizeof(*start);
+	const struct hashsoc_algorithm *other = any_algorithm();
+	const struct hashsoc_segment slow = any_message(), message = any_message();
+	struct hashsoc_job *job = jobs;
+
+	if (key)
+		require(hashsoc_hmac_prepare(&copy, key->outer.algorithm, ENGINE, "older", 5));
+	else
+		require(hashsoc_init(&copy.inner, algorithm, ENGINE));
+	for (size_t done = 0; done < size; done += 28) {
+		if (size - done <= 28)
+			require(hashsoc_job_init(job++, other, slow.data, slow.size, slot(out, 1)));
+		require(hashsoc_job_iterate(job++, start, NULL, 0, original + done, (uint8_t *)&copy + done,
+					    size - done < 28 ? size - done : 28, 0));
+	}
+	if (key)
+		require(hashsoc_job_hmac(job++, &copy, message.data, message.size, slot(out, 0)));
+	else
+		require(hashsoc_job_continue(job++, &copy.inner, message.data, message.size, slot(out, 0), 28));
+	require(hashsoc_batch(ENGINE, jobs, (size_t)(job - jobs), NULL));
+	return 2 * SLOT_BYTES;
 }
 
 static size_t hmac(struct memory *out, const struct hashsoc_algorithm *algorithm)
@@ -284,15 +320,17 @@ static size_t aborted_update(struct memory *out, const struct hashsoc_algorithm 
 	require(hashsoc_update(context, out->data, size + 1));
 #ifdef __riscv
 	const struct hashsoc_job job = {
-		.control = context->control | HASHSOC_JOB_SAVE, .source = out->data, .length = size - 1,
+		.control = algorithm->control | HASHSOC_JOB_ABSORB, .source = out->data, .length = size - 1,
 		.state = &context->count,
 	};
 
 	hashsoc_engine_start(&job, false);
 	abort_after(delay);
 	hashsoc_invalidate_data_cache();
-	if ((is_done = HASHSOC_CSR_HASH_COMPLETED))
+	if ((is_done = HASHSOC_CSR_HASH_COMPLETED)) {
+		context->count += size;
 		context->position = 0;
+	}
 #endif
 	(void)delay;
 	require(hashsoc_update(context, out->data, is_done ? 0 : size - 1));
@@ -323,7 +361,7 @@ int main(void)
 {
 	static size_t (*const operations[])(struct memory *, const struct hashsoc_algorithm *) = {
 		one_shot, one_shot, gather, part, part, part, part, batch, hmac, iterate, derive,
-		aborted, aborted_update,
+		aborted, aborted_update, batch, dependent_context,
 	};
 
 #ifdef __riscv

@@ -1,4 +1,4 @@
-"""Chains of jobs, on one lane and on several."""
+"""Batches of jobs, on one lane and on several."""
 
 import errno
 import hmac
@@ -6,10 +6,11 @@ import random
 
 import pytest
 
+from hashsoc.gateware.engine.job import CONTEXT_WAITING
 from hashsoc.gateware.names import select_algorithms, select_cores
 from support.answers import hashlib_name, pattern, reference
 from support.calls import iterated, prepare, started
-from support.monitor import ENOTSUP, HW, SW, Type, on_soc
+from support.monitor import COUNT, ENOTSUP, HW, SW, Type, on_soc
 
 SHA224, SHA256, SHA3, SHAKE, ABSENT = select_algorithms("sha224,sha256,sha3-256,shake256,sha512")
 GUARD = b"\xa5"
@@ -77,13 +78,13 @@ def test_digests_written_over_the_bus(soc):
 
 @pytest.mark.parametrize("engine", [HW, SW])
 @pytest.mark.parametrize("bad", [0, 3, 8])
-def test_a_refused_job_stops_the_chain_and_is_named(soc, engine, bad):
+def test_a_refused_job_stops_the_batch_and_is_named(soc, engine, bad):
     batch = Batch(soc, mixed_work(9, bad))
     assert soc.hashsoc_job_init(batch.job(bad), soc.find(SHA256), 0x2000_0000, 8, batch.digests) == -errno.EFAULT
-    assert batch.run(engine) == (-errno.EFAULT, bad)
+    assert batch.run(engine) == (-errno.EINVAL, bad)
 
 
-def test_a_job_with_no_core_stops_the_chain(soc):
+def test_a_job_with_no_core_stops_the_batch(soc):
     assert Batch(soc, [*mixed_work(5, 2), (ABSENT, b"abc"), *mixed_work(5, 3)]).run(HW) == (-ENOTSUP, 5)
 
 
@@ -95,13 +96,10 @@ def test_a_bus_failure_spares_the_jobs_before_it(soc, bad):
 
 
 @pytest.mark.parametrize("engine", [HW, SW])
-@pytest.mark.parametrize("fenced", [False, True])
-def test_a_job_hashes_the_digest_before_it(soc, engine, fenced):
+def test_a_job_hashes_the_digest_before_it(soc, engine):
     jobs, first, second = soc.new(Type.JOB, 2), soc.put(bytes(32)), soc.allocate(32)
     assert soc.hashsoc_job_init(jobs, soc.find(SHA256), soc.put(b"abc"), 3, first) == 0
     assert soc.hashsoc_job_init(jobs + 32, soc.find(SHA256), first, 32, second) == 0
-    if fenced:
-        soc.hashsoc_job_fence(jobs + 32)
     assert soc.hashsoc_batch(engine, jobs, 2, 0) == 0
     assert soc.read(second, 32).hex().startswith("4f8b42c2")
 
@@ -170,6 +168,61 @@ def test_a_job_is_refused_once_its_context_or_key_has_gone(soc, engine):
     assert soc.read(room, 64) == bytes(64)
 
 
+@pytest.mark.parametrize("engine", [HW, SW])
+def test_a_job_is_refused_once_its_context_has_become_an_hmacs_or_its_key_a_hash(soc, engine):
+    job, room, context = soc.new(Type.JOB), soc.put(bytes(32)), started(soc, SHA256, engine, b"abc")
+    key = prepare(soc, SHA256, b"key", engine)
+    assert soc.hashsoc_job_continue(job, context, 0, 0, room, 32) == soc.hashsoc_hmac_init(context, key) == 0
+    assert soc.hashsoc_batch(engine, job, 1, 0) == -errno.EINVAL
+    for half in (0, soc.size_of(Type.CONTEXT)):
+        key = prepare(soc, SHA256, b"key", engine)
+        assert soc.hashsoc_job_hmac(job, key, 0, 0, room) == soc.hashsoc_init(key + half, soc.find(SHA256), engine) == 0
+        assert soc.hashsoc_batch(engine, job, 1, 0) == -errno.EINVAL
+    assert soc.read(room, 32) == bytes(32)
+
+
+@pytest.mark.parametrize("engine", [HW, SW])
+def test_a_bad_context_spares_the_longer_chain_before_it(soc, engine):
+    jobs, values, completed = soc.new(Type.JOB, 3), soc.put(bytes(96)), soc.allocate(4)
+    contexts = [started(soc, SHAKE, engine, b"") for _ in range(3)]
+    for number, (context, steps) in enumerate(zip(contexts, (6, 3, 1), strict=True)):
+        value = values + 32 * number
+        assert soc.hashsoc_job_iterate(jobs + 32 * number, context, 0, 0, value, value, 32, steps) == 0
+    soc.hashsoc_wipe(contexts[1], soc.size_of(Type.CONTEXT))
+    assert soc.hashsoc_batch(engine, jobs, 3, completed) == -errno.EINVAL
+    assert soc.read(completed, 4) == bytes([1, 0, 0, 0])
+    assert soc.read(values, 96) == iterated(SHAKE, b"", b"", bytes(32), 6) + bytes(64)
+
+
+@pytest.mark.parametrize("engine", [HW, SW])
+def test_a_job_goes_on_with_the_context_that_earlier_jobs_have_copied(soc, engine):
+    original, copy = started(soc, SHA256, engine, b"ab"), started(soc, SHA256, engine, b"xy")
+    size, digests = soc.size_of(Type.CONTEXT), soc.allocate(64)
+    jobs = job = soc.new(Type.JOB, size // 8 + 2)
+    waiting = COUNT + CONTEXT_WAITING
+    for start in sorted(range(0, size, 8), key=lambda start: start == waiting):
+        if start == waiting:
+            assert soc.hashsoc_job_init(job, soc.find(SHA256), soc.put(pattern(3000)), 3000, digests + 32) == 0
+            job += 32
+        assert soc.hashsoc_job_iterate(job, original, 0, 0, original + start, copy + start, 8, 0) == 0
+        job += 32
+    assert soc.hashsoc_job_continue(job, copy, soc.put(b"c"), 1, digests, 32) == 0
+    assert soc.hashsoc_batch(engine, jobs, size // 8 + 2, 0) == 0
+    assert soc.read(digests, 32).hex().startswith("ba7816bf")
+
+
+@pytest.mark.parametrize("engine", [HW, SW])
+@pytest.mark.parametrize("offset", [-31, 0, 32, 63])
+def test_a_job_may_not_write_over_its_batch(soc, engine, offset):
+    jobs, other, digest = soc.new(Type.JOB, 4) + 32, soc.new(Type.JOB), soc.put(bytes(32))
+    for job in (jobs + 32, other):
+        assert soc.hashsoc_job_init(job, soc.find(SHA256), 0, 0, digest) == 0
+    assert soc.hashsoc_job_iterate(jobs, soc.open(SHA256, engine), 0, 0, other, jobs + offset, 32, 0) == 0
+    before = soc.read(jobs, 64)
+    assert soc.hashsoc_batch(engine, jobs, 2, 0) == -errno.EINVAL
+    assert soc.read(jobs, 64) + soc.read(digest, 32) == before + bytes(32)
+
+
 def test_jobs_that_cannot_be_are_refused(soc):
     job, room, context = soc.new(Type.JOB), soc.allocate(64), soc.open(SHA256, HW)
     for error, fill, *arguments in [
@@ -180,4 +233,5 @@ def test_jobs_that_cannot_be_are_refused(soc):
         (errno.EINVAL, soc.hashsoc_job_iterate, context, room, 3, room, room, 33, 1),
         (errno.EFAULT, soc.hashsoc_job_iterate, context, room, 3, 0, room, 32, 1),
     ]:
-        assert fill(job, *arguments) == soc.hashsoc_batch(HW, job, 1, 0) == soc.hashsoc_batch(SW, job, 1, 0) == -error
+        assert fill(job, *arguments) == -error
+        assert soc.hashsoc_batch(HW, job, 1, 0) == soc.hashsoc_batch(SW, job, 1, 0) == -errno.EINVAL

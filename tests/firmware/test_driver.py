@@ -12,7 +12,7 @@ from hashsoc.gateware.names import find_algorithm, select_algorithms
 from support.answers import pattern, reference
 from support.monitor import COUNT, ENOTSUP, HW, SW, Type, on_soc
 
-SHA256, SHA3, SHA512 = select_algorithms("sha256,sha3-256,sha512")
+SHA256, SHA3, SHAKE, SHA512 = select_algorithms("sha256,sha3-256,shake128,sha512")
 GUARD = b"\xa5" * 8
 
 pytestmark = pytest.mark.xdist_group("driver")
@@ -22,7 +22,7 @@ both_cores = pytest.mark.parametrize("algorithm", [SHA256, SHA3], ids=lambda alg
 
 @pytest.fixture(scope="module")
 def booted():
-    with on_soc(DEFAULT_CORES, [SHA256, SHA3, SHA512]) as monitor:
+    with on_soc(DEFAULT_CORES, [SHA256, SHA3, SHAKE, SHA512]) as monitor:
         yield monitor
 
 
@@ -173,6 +173,44 @@ def test_final_wipes_and_closes_the_context(soc, engine):
     soc.finish(context, 32)
     assert not any(soc.read(context, soc.size_of(Type.CONTEXT)))
     assert soc.hashsoc_final(context, data) == soc.hashsoc_update(context, data, 1) == -errno.EINVAL
+
+
+@both_engines
+@both_cores
+@pytest.mark.parametrize("memory", ["main_ram", "sram"])
+def test_an_update_copies_what_it_hashes_and_no_other_byte(soc, algorithm, engine, memory):
+    content, context, message = pattern(500), soc.open(algorithm, engine), b""
+    data, room = soc.put(content), soc.allocate(440) if memory == "main_ram" else soc.soc.regions[memory].origin
+    for turn, size in enumerate([0, 1, 63, 64, 7, 136, 200, 413, 129, 72, 300, 8, 265]):
+        part, copy = content[turn:][:size], room + 8 + 3 * turn % 8
+        soc.write(copy - 8, (GUARD * 55)[: size + 16])
+        assert soc.read(copy, size) == GUARD[:1] * size  # which brings it into the CPU's cache
+        assert soc.hashsoc_update_copy(context, data + turn, size, copy) == 0
+        assert soc.read(copy - 8, size + 16) == GUARD + part + GUARD
+        message += part
+    assert soc.finish(context, 32) == reference(algorithm, message)
+
+
+@both_engines
+def test_a_copy_that_cannot_be_changes_nothing(soc, engine):
+    context, data = soc.open(SHA256, engine), soc.put(pattern(400))
+    for copy, error in ((0, errno.EFAULT), (data + 199, errno.EINVAL), (context - 199, errno.EINVAL)):
+        assert soc.hashsoc_update_copy(context, data, 200, copy) == -error
+    assert soc.hashsoc_update_copy(context, 0, 200, data) == -errno.EFAULT
+    assert soc.finish(context, 32) == reference(SHA256, b"")
+
+
+@both_engines
+def test_no_output_or_key_may_lie_in_the_context_that_the_call_changes(soc, engine):
+    context, key, size = soc.open(SHA256, engine), soc.new(Type.HMAC_KEY), soc.size_of(Type.CONTEXT)
+    for offset in (-31, 0, size - 1):
+        assert soc.hashsoc_final(context, context + offset) == -errno.EINVAL
+    assert soc.finish(context, 32) == reference(SHA256, b"")
+    assert soc.hashsoc_hmac_prepare(key, soc.find(SHA256), engine, key + 8, 16) == -errno.EINVAL
+    assert soc.hashsoc_hmac_prepare(key, soc.find(SHA256), engine, 0, 0) == soc.hashsoc_hmac_init(context, key) == 0
+    assert soc.hashsoc_hmac_final(context, key, context) == -errno.EINVAL
+    context = soc.open(SHAKE, engine)
+    assert soc.hashsoc_squeeze(context, context + 32, 8) == -errno.EINVAL
 
 
 def test_absent_hardware_is_an_error_and_not_software(soc):

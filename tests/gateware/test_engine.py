@@ -3,15 +3,18 @@
 import struct
 
 import pytest
+from Crypto.Hash import cSHAKE128
 
 from hashsoc.gateware.catalog import DEFAULT_CORES
-from hashsoc.gateware.engine.job import CONTROL_FIELDS, JOB_WORDS, RESULT_BYTES, Error, Operation
+from hashsoc.gateware.engine.job import CONTEXT_STATE, CONTROL_FIELDS, JOB_WORDS, MAX_DIGEST_BYTES, Error, Operation
 from hashsoc.gateware.names import select_algorithms
 from support.answers import pattern, reference
+from support.calls import iterated
 from support.monitor import COUNT, HW, Type, on_soc
 
 SHA256, SHA3, SHAKE, ABSENT = select_algorithms("sha256,sha3-256,shake128,sha512")
 UNMAPPED = 0x2000_0000
+STATE = COUNT + CONTEXT_STATE
 
 pytestmark = pytest.mark.xdist_group("engine")
 
@@ -31,7 +34,7 @@ class Registers:
 
     def prepare(self, algorithm, **fields):
         """Write all but the control word, and return that."""
-        fields = {"algorithm": algorithm.id, "begins": 1, "ends": 1, "output_bytes": 32} | fields
+        fields = {"algorithm": algorithm.id, "output_bytes": 32} | fields
         for name, _ in JOB_WORDS:
             self[name] = fields.get(name, 0)
         control = 0
@@ -86,26 +89,20 @@ def test_a_short_digest_shows_nothing_of_the_state(soc, engine):
     [
         (ABSENT, {}, Error.ALGORITHM),
         (SHA256, {"operation": 7}, Error.JOB),
-        (SHA256, {"operation": Operation.SQUEEZE, "ends": 0}, Error.JOB),
-        (SHAKE, {"operation": Operation.SQUEEZE}, Error.JOB),
+        (SHA256, {"operation": Operation.SQUEEZE}, Error.JOB),
+        (SHAKE, {"operation": Operation.SQUEEZE, "output_bytes": 0}, Error.JOB),
         (SHAKE, {"operation": Operation.ITERATE, "output_bytes": 72}, Error.JOB),
-        (SHA256, {"operation": Operation.ITERATE, "gather": 1}, Error.JOB),
-        (SHA256, {"operation": Operation.ITERATE, "save": 1}, Error.JOB),
-        (SHA256, {"operation": Operation.HMAC, "steps": 0}, Error.JOB),
+        (SHA256, {"operation": Operation.HMAC, "output_bytes": 16}, Error.JOB),
+        (SHA256, {"operation": Operation.HMAC, "operand": 0x4000_0004}, Error.JOB),
         (SHA256, {"operation": Operation.CONTINUE, "state": 0x4000_0004}, Error.JOB),
         (SHA256, {"operation": Operation.CONTINUE, "state": 0x4000_0000}, Error.CONTEXT),
         (SHA256, {"operation": Operation.CONTINUE, "state": UNMAPPED}, Error.TIMEOUT),
         (SHA256, {"output_bytes": 0}, Error.JOB),
         (SHA256, {"output_bytes": 33}, Error.JOB),
         (SHA256, {"gather": 1, "source": 0x4000_0004, "length": 1}, Error.JOB),
-        (SHA256, {"begins": 0, "state": 0x4000_0004}, Error.JOB),
-        (SHA256, {"ends": 0, "save": 1, "output_bytes": 0, "length": 0}, Error.LENGTH),
-        (SHA256, {"ends": 0, "save": 1, "output_bytes": 0, "length": 65}, Error.LENGTH),
-        (SHA3, {"ends": 0, "save": 1, "output_bytes": 0, "length": 128}, Error.LENGTH),
-        (SHAKE, {"output_bytes": RESULT_BYTES + 8}, Error.OVERFLOW),
+        (SHAKE, {"output_bytes": MAX_DIGEST_BYTES + 1}, Error.OVERFLOW),
         (SHA256, {"source": UNMAPPED, "length": 100}, Error.TIMEOUT),
         (SHA256, {"gather": 1, "source": UNMAPPED, "length": 1}, Error.TIMEOUT),
-        (SHA256, {"begins": 0, "state": UNMAPPED}, Error.TIMEOUT),
         (SHA256, {"output": UNMAPPED}, Error.TIMEOUT),
         (SHA256, {"output": UNMAPPED, "output_bytes": 8}, Error.TIMEOUT),  # the only write is the last
     ],
@@ -123,7 +120,7 @@ def test_a_message_that_runs_off_the_end_of_memory_gives_nothing(soc, engine):
 
 
 @pytest.mark.parametrize(("address", "error"), [(0x4000_0004, Error.JOB), (UNMAPPED, Error.TIMEOUT)])
-def test_a_bad_chain_is_named(engine, address, error):
+def test_a_bad_batch_is_named(engine, address, error):
     engine["chain_length"], engine["chain"] = 2, address
     assert engine.error() == error
 
@@ -147,47 +144,67 @@ def test_abort_at_each_cycle(soc, engine, algorithm, over_the_bus):
 @pytest.mark.parametrize("over_the_bus", [False, True])
 def test_an_abort_never_tears_a_context(soc, engine, over_the_bus):
     context = soc.soc.regions["sram"].origin if over_the_bus else soc.new(Type.CONTEXT)
-    data, saved_bytes = soc.put(pattern(136)), 208
+    data = soc.put(pattern(136))
     assert soc.hashsoc_init(context, soc.find(SHA3), HW) == soc.hashsoc_update(context, data, 136) == 0
-    before, reference_context = (
-        soc.read(context + COUNT, saved_bytes),
-        soc.put(soc.read(context, soc.size_of(Type.CONTEXT))),
-    )
+    before, reference_context = soc.read(context + STATE, 200), soc.put(soc.read(context, soc.size_of(Type.CONTEXT)))
     states = [before]
     for _ in range(2):  # `interfere` runs the job twice
         assert soc.hashsoc_update(reference_context, data, 136) == 0
-        states.append(soc.read(reference_context + COUNT, saved_bytes))
-    job = {"operation": Operation.CONTINUE, "ends": 0, "save": 1, "output_bytes": 0, "state": context + COUNT}
+        states.append(soc.read(reference_context + STATE, 200))
+    job = {"operation": Operation.ABSORB, "state": context + COUNT}
     control, seen = engine.prepare(SHA3, source=data, length=136, **job), set()
     for delay in range(0, 512, 8) if over_the_bus else range(130):
-        soc.write(context + COUNT, before)
+        soc.write(context + STATE, before)
         soc.interfere(engine.address("control"), control, delay, engine.address("abort"), 1)
         soc.hashsoc_invalidate_data_cache()
-        runs = states.index(soc.read(context + COUNT, saved_bytes))
+        runs = states.index(soc.read(context + STATE, 200))
         assert runs >= 1 if engine["completed"] else runs <= 1
         seen.add((engine.error(), engine["completed"]))
     assert {(Error.ABORTED, 0), (Error.ABORTED, 1)} <= seen
 
 
-def test_a_state_from_the_result_queue_goes_on(soc, engine):
-    data = soc.put(pattern(100))
-    assert engine.run(SHA256, source=data, length=64, ends=0, save=1, output_bytes=0) == Error.NONE
-    state = soc.put(struct.pack("<Q", 64) + engine.result(32))
-    assert engine.run(SHA256, source=data + 64, length=36, begins=0, state=state) == Error.NONE
-    assert engine.result(32) == reference(SHA256, pattern(100))
-
-
-def test_a_chain_may_write_a_context_and_go_on_with_it(soc, engine):
-    context, data, digest = soc.open(SHA256, HW), soc.put(pattern(200)), soc.allocate(32)
-    assert soc.hashsoc_update(context, data, 64) == 0
-    more = {"operation": Operation.CONTINUE, "state": context + COUNT}
-    part = engine.prepare(SHA256, ends=0, save=1, **more)
-    jobs = [(part, 0, data + start, 64, 0, context + COUNT) for start in (64, 128)]
-    jobs.append((engine.prepare(SHA256, **more), 32, data + 192, 8, digest, context + COUNT))
-    engine["chain_length"], engine["chain"] = 3, soc.put(b"".join(struct.pack("<6I8x", *job) for job in jobs))
-    assert engine.error() == Error.NONE
+@pytest.mark.parametrize("operation", [Operation.ABSORB, Operation.COPY])
+@pytest.mark.parametrize(("algorithm", "length"), [(SHA256, 0), (SHA256, 65), (SHA3, 128)])
+def test_a_part_of_a_block_is_not_absorbed(soc, engine, operation, algorithm, length):
+    context, data = soc.open(algorithm, HW), soc.put(pattern(200))
+    before = soc.read(context, soc.size_of(Type.CONTEXT))
+    job = {"operation": operation, "state": context + COUNT, "source": data, "length": length}
+    assert engine.run(algorithm, output=soc.allocate(200), **job) == Error.LENGTH
     soc.hashsoc_invalidate_data_cache()
-    assert soc.read(digest, 32) == reference(SHA256, pattern(200))
+    assert soc.read(context, len(before)) == before
+
+
+def run_batch(soc, engine, jobs):
+    engine["chain_length"], engine["chain"] = len(jobs), soc.put(b"".join(struct.pack("<6I8x", *job) for job in jobs))
+    return engine.error(), engine["completed"]
+
+
+def test_the_bits_that_0_1_0_set_in_a_plain_hash_change_nothing(soc, engine):
+    """They were `begins`, `ends` and `fence`. Each digest in the queue starts a word."""
+    jobs = [(SHA256.id | 0x1300, size, soc.put(b"abc"), 3, 0, 0) for size in (28, 32)]
+    assert run_batch(soc, engine, jobs) == (Error.NONE, 2)
+    assert engine.result(64) == reference(SHA256, b"abc")[:28] + bytes(4) + reference(SHA256, b"abc")
+
+
+@pytest.mark.parametrize("operation", [Operation.ABSORB, Operation.COPY, Operation.SQUEEZE])
+def test_a_batch_writes_no_context(soc, engine, operation):
+    control, room = engine.prepare(SHAKE, operation=operation), soc.allocate(400)
+    job = (control, 32, room, 168, room + 200, soc.open(SHAKE, HW) + COUNT)
+    assert run_batch(soc, engine, [job]) == (Error.JOB, 0)
+
+
+@pytest.mark.parametrize("steps", [0, 3])
+def test_an_iteration_may_gather_its_prefix(soc, engine, steps):
+    prefix, value = soc.segments([(soc.put(b"abc", 1), 3), (soc.put(b"de\xff", 6), 3)]), pattern(20)
+    job = {"operation": Operation.ITERATE, "state": soc.open(SHA256, HW) + COUNT, "operand": soc.put(value, 5)}
+    assert engine.run(SHA256, gather=1, source=prefix, length=2, steps=steps, output_bytes=20, **job) == Error.NONE
+    assert engine.result(24) == iterated(SHA256, b"", b"abcde\xff", value, steps) + bytes(4)
+
+
+def test_a_parameter_of_1_pads_as_cshake(soc, engine):
+    prefix = b"\x01\xa8\x01\x00\x01\x10hi".ljust(168, b"\0")
+    assert engine.run(SHAKE, parameter=1, source=soc.put(prefix + b"abc"), length=171) == Error.NONE
+    assert engine.result(32) == cSHAKE128.new(b"abc", custom=b"hi").read(32)
 
 
 def test_abort_drops_a_result_that_was_never_read(soc, engine):
@@ -213,5 +230,5 @@ def test_no_key_or_state_can_be_read_after_hmac(soc, engine, algorithm):
         soc.write(secret, pattern(40, seed))
         assert soc.hashsoc_hmac_prepare(key, soc.find(algorithm), HW, secret, 40) == 0
         assert soc.hashsoc_hmac(key, tag, 0, tag) == 0
-        views.append(([engine[name] for name in names], engine.result(RESULT_BYTES)))
+        views.append(([engine[name] for name in names], engine.result(MAX_DIGEST_BYTES)))
     assert views[0] == views[1] and not any(views[0][1])

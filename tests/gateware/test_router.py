@@ -7,9 +7,8 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
 from migen import If, Memory, Signal, run_simulation
 
-from hashsoc.gateware.dma.memory import MemoryRouter
-from hashsoc.gateware.dma.ports import Client, PrivateRam
-from hashsoc.gateware.engine.job import Error
+from hashsoc.gateware.dma.ports import Fault, PrivateRam, ReadPort, WritePort
+from hashsoc.gateware.dma.router import Router
 
 WORDS = 32
 IN_RAM, ON_BUS = 0, 0x100
@@ -19,13 +18,13 @@ class Bench(LiteXModule):
     """Two peers, which each read consecutive words if given a start. A busy CPU shares the bus."""
 
     def __init__(self, starts, wait_states=0, cpu_busy=False, fails_at=None):
-        self.clients = [Client() for _ in starts]
+        self.clients = [ReadPort() for _ in starts]
         self.memory = Memory(64, WORDS)
         self.port = self.memory.get_port(write_capable=True, we_granularity=8)
-        self.router = MemoryRouter([Client()], self.clients, PrivateRam(self.port, IN_RAM, 8 * WORDS))
+        self.router = Router(WritePort(), ReadPort(), self.clients, PrivateRam(self.port, IN_RAM, 8 * WORDS))
         for client, start in zip(self.clients, starts, strict=True):
             request, asked = client.request, Signal(8)
-            self.comb += [request.valid.eq(asked != WORDS), request.address.eq(start + asked), request.mask.eq(0xFF)]
+            self.comb += [request.valid.eq(asked != WORDS), request.address.eq(start + asked), request.halves.eq(0b11)]
             self.sync += If(request.valid & request.ready, asked.eq(asked + 1))
 
         self.cpu, bus, waited = wishbone.Interface(), wishbone.Interface(), Signal(8)
@@ -38,14 +37,14 @@ class Bench(LiteXModule):
         )
 
     def run(self, cycles):
-        """For each client the cycle and the error of each reply; and the cycles of the CPU's transfers."""
+        """For each client the cycle and the fault of each reply; and the cycles of the CPU's transfers."""
         replies, transfers = [[] for _ in self.clients], []
 
         def watch():
             for cycle in range(cycles):
                 for client, own in zip(self.clients, replies, strict=True):
                     if (yield client.replied):
-                        own.append((cycle, (yield client.error)))
+                        own.append((cycle, (yield client.fault)))
                 if (yield self.cpu.ack):
                     transfers.append(cycle)
                 yield
@@ -58,18 +57,18 @@ def gaps(cycles):
     return [later - earlier for earlier, later in pairwise(cycles)]
 
 
-def test_the_private_ram_serves_a_request_a_cycle_two_cycles_later():
+def test_the_private_ram_serves_a_request_a_cycle_three_cycles_later():
     (replies,), _ = Bench([IN_RAM]).run(40)
-    assert list(replies) == list(range(2, 2 + WORDS))
+    assert list(replies) == list(range(3, 3 + WORDS))
 
 
 def test_peers_take_turns_and_waste_no_cycle():
     (first, second), _ = Bench([IN_RAM, IN_RAM]).run(70)
-    assert sorted([list(first), list(second)]) == [list(range(2, 66, 2)), list(range(3, 67, 2))]
+    assert sorted([list(first), list(second)]) == [list(range(3, 67, 2)), list(range(4, 68, 2))]
 
 
 def test_a_burst_moves_a_beat_a_cycle():
-    (replies,), _ = Bench([ON_BUS]).run(80)
+    (replies,), _ = Bench([ON_BUS]).run(84)
     assert gaps(replies) == ([2] * 7 + [4]) * 3 + [2] * 7
 
 
@@ -87,5 +86,5 @@ def test_a_lane_on_the_bus_lets_another_in_after_its_turn():
 
 def test_err_in_a_burst_fails_its_own_word_alone():
     """No LiteX slave raises it."""
-    (replies,), _ = Bench([ON_BUS], fails_at=2 * (ON_BUS + 3)).run(24)
-    assert list(replies.values())[:8] == [Error.NONE] * 3 + [Error.BUS] + [Error.NONE] * 4
+    (replies,), _ = Bench([ON_BUS], fails_at=2 * (ON_BUS + 3)).run(28)
+    assert list(replies.values())[:8] == [Fault.NONE] * 3 + [Fault.BUS] + [Fault.NONE] * 4

@@ -1,25 +1,23 @@
 /* Many hashes in one call. */
-#include "../driver/jobs.h"
+#include "engines.h"
 
-/* No core has algorithm 0, so the engine stops here. The job keeps the reason. */
+/* No core has algorithm 0, so the engine stops here. */
 static int refuse(struct hashsoc_job *job, int error)
 {
-	*job = (struct hashsoc_job){.steps = (size_t)-error};
+	*job = (struct hashsoc_job){0};
 	return error;
 }
 
-/* The engine ignores this job's operand, so the algorithm is kept there. */
 static inline int fill_one_shot(struct hashsoc_job *job, const struct hashsoc_algorithm *algorithm, const void *data,
 				size_t size, void *output, size_t output_bytes)
 {
 	if (check_ranges(data, size, output, output_bytes))
 		return refuse(job, -EFAULT);
-	job->control = algorithm->control | HASHSOC_JOB_BEGINS | HASHSOC_JOB_ENDS;
+	job->control = algorithm->control | HASHSOC_JOB_HASH;
 	job->output_bytes = output_bytes;
 	job->source = data;
 	job->length = size;
 	job->output = output;
-	job->operand = algorithm;
 	return 0;
 }
 
@@ -73,53 +71,62 @@ int hashsoc_job_iterate(struct hashsoc_job *job, const struct hashsoc_context *s
 	return 0;
 }
 
-void hashsoc_job_fence(struct hashsoc_job *job)
+/* NULL for a job that was refused. */
+static const struct hashsoc_algorithm *algorithm_of(const struct hashsoc_job *job)
 {
-	job->control |= HASHSOC_JOB_FENCE;
+	const struct hashsoc_algorithm *const *entry = hashsoc_algorithms;
+
+	while (*entry && ((*entry)->control ^ job->control) & HASHSOC_JOB_ALGORITHM_MASK)
+		entry++;
+	return *entry;
 }
 
-/* Why a job cannot run on this engine. Its context may have been closed or reused since the job was filled in. */
-static int check_job(const struct hashsoc_job *job, enum hashsoc_engine engine)
+/* As the hardware checks a header. The context may have been closed or reused since the job was filled in. */
+static bool suits(const struct hashsoc_job *job, const void *count, bool is_hmac)
 {
-	if (!job->output)
-		return job->steps ? -(int)job->steps : -EINVAL;
-	if ((job->control & HASHSOC_JOB_OPERATION_MASK) == HASHSOC_JOB_HASH)
-		return check_engine(job->operand, engine);
+	const struct hashsoc_context *const context = context_at(count);
 
-	const struct hashsoc_context *context = context_at(job->state);
-	const bool same_function = ((context->control ^ job->control) & FUNCTION_FIELDS) == 0;
-
-	return context->phase == HASHSOC_ABSORBING && context->engine == engine && same_function ? 0 : -EINVAL;
+	return context->phase == HASHSOC_ABSORBING && context->engine == HASHSOC_SW && context->is_hmac == is_hmac &&
+	       ((context->control ^ job->control) & FUNCTION_FIELDS) == 0;
 }
 
 static int run_in_software(const struct hashsoc_job *job)
 {
-	const struct hashsoc_algorithm *algorithm = job->operand;
+	const uint32_t operation = job->control & HASHSOC_JOB_OPERATION_MASK;
 
-	switch (job->control & HASHSOC_JOB_OPERATION_MASK) {
-	case HASHSOC_JOB_CONTINUE:
-		return hashsoc_software_conclude(context_at(job->state), job->source, job->length, job->output,
-						 job->output_bytes);
-	case HASHSOC_JOB_HMAC:
-		return hashsoc_software_hmac(context_at(job->state), job->source, job->length, context_at(job->operand),
-					     job->output);
-	case HASHSOC_JOB_ITERATE:
-		return hashsoc_software_iterate(context_at(job->state), job->source, job->length, job->operand,
-						job->output, job->output_bytes, job->steps);
-	default:
+	if (operation == HASHSOC_JOB_HASH) {
+		const struct hashsoc_algorithm *const algorithm = algorithm_of(job);
+		const int error = check_engine(algorithm, HASHSOC_SW);
+
+		if (error)
+			return error;
 		if (job->output_bytes == algorithm->digest_bytes)
 			return hashsoc_software_hash(algorithm, job->source, job->length, job->output);
 		return hashsoc_xof(algorithm, HASHSOC_SW, job->source, job->length, job->output, job->output_bytes);
 	}
+
+	const struct hashsoc_context *const start = context_at(job->state);
+
+	if (!suits(job, job->state, operation == HASHSOC_JOB_HMAC))
+		return -EINVAL;
+	if (operation == HASHSOC_JOB_CONTINUE)
+		return hashsoc_software_conclude(start, job->source, job->length, job->output, job->output_bytes);
+	if (operation == HASHSOC_JOB_ITERATE)
+		return hashsoc_software_iterate(start, job->source, job->length, job->operand, job->output,
+						job->output_bytes, job->steps);
+	if (!suits(job, job->operand, true))
+		return -EINVAL;
+	return hashsoc_software_hmac(start, job->source, job->length, context_at(job->operand), job->output);
 }
 
-static __attribute__((noinline)) int software_batch(const struct hashsoc_job *jobs, size_t count, size_t *completed)
+int hashsoc_software_batch(const struct hashsoc_job *jobs, size_t count, size_t *completed)
 {
-	for (; *completed < count; ++*completed) {
-		const struct hashsoc_job *job = &jobs[*completed];
-		int error = check_job(job, HASHSOC_SW);
+	for (*completed = 0; *completed < count; ++*completed) {
+		const struct hashsoc_job *const job = &jobs[*completed];
+		const bool spares_the_batch = !overlapping(job->output, job->output_bytes, jobs, count * sizeof(*jobs));
+		const int error = spares_the_batch ? run_in_software(job) : -EINVAL;
 
-		if (error || (error = run_in_software(job)))
+		if (error)
 			return error;
 	}
 	return 0;
@@ -134,13 +141,11 @@ int hashsoc_batch(enum hashsoc_engine engine, const struct hashsoc_job *jobs, si
 		error = -EINVAL;
 	} else if (count > SIZE_MAX / sizeof(*jobs) || !hashsoc_readable(jobs, count * sizeof(*jobs))) {
 		error = -EFAULT;
-	} else if (engine == HASHSOC_SW) {
-		error = software_batch(jobs, count, &done);
 	} else if (count) {
-		error = hashsoc_hardware_batch(jobs, count, &done);
-		if (error == -EINVAL && check_job(&jobs[done], engine))
-			error = check_job(&jobs[done], engine);
+		error = ON_ENGINE(engine, batch, jobs, count, &done);
 	}
+	if (error == -EINVAL && engine == HASHSOC_HW && check_engine(algorithm_of(&jobs[done]), engine) == -ENOTSUP)
+		error = -ENOTSUP;
 	if (completed)
 		*completed = done;
 	return error;

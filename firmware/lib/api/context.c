@@ -1,5 +1,5 @@
 /* A message in parts. The engines see only whole blocks until it ends; the rest waits in the context. */
-#include "context.h"
+#include "engines.h"
 
 void hashsoc_wipe(void *secret, size_t size)
 {
@@ -10,7 +10,7 @@ void hashsoc_wipe(void *secret, size_t size)
 void hashsoc_copy(struct hashsoc_context *to, const struct hashsoc_context *from)
 {
 	const size_t header = offsetof(struct hashsoc_context, control);
-	const size_t saved_bytes = from->control & HASHSOC_JOB_BEGINS ? sizeof(from->count) : saved_bytes_of(from);
+	const size_t saved_bytes = from->control & HASHSOC_CONTEXT_FRESH ? sizeof(from->count) : saved_bytes_of(from);
 
 	memcpy(&to->count, &from->count, saved_bytes);
 	memcpy(to->block, from->block, from->position);
@@ -33,7 +33,9 @@ HOT int hashsoc_init(struct hashsoc_context *context, const struct hashsoc_algor
 		return -EFAULT;
 	/* An engine starts the state with the first block. Only CONTINUE lets the hardware use the context. */
 	context->count = 0;
-	context->control = algorithm->control | HASHSOC_JOB_BEGINS | (engine == HASHSOC_HW ? HASHSOC_JOB_CONTINUE : 0);
+	context->control = algorithm->control | HASHSOC_CONTEXT_FRESH;
+	if (engine == HASHSOC_HW)
+		context->control |= HASHSOC_JOB_CONTINUE;
 	context->position = 0;
 	context->digest_bytes = (uint8_t)algorithm->digest_bytes;
 	context->engine = (uint8_t)engine;
@@ -56,6 +58,8 @@ int hashsoc_init_keyed(struct hashsoc_context *context, const struct hashsoc_alg
 		return -EINVAL;
 	if (!hashsoc_readable(key, key_bytes))
 		return -EFAULT;
+	if (overlapping(context, sizeof(*context), key, key_bytes))
+		return -EINVAL;
 	if ((error = hashsoc_init(context, algorithm, engine)))
 		return error;
 	context->digest_bytes = (uint8_t)digest_bytes;
@@ -125,30 +129,62 @@ static HOT __attribute__((noinline)) int add_to_block(struct hashsoc_context *co
 	return 0;
 }
 
+/* Whether the waiting bytes and `size` more have a block that can be absorbed now. */
+static inline bool fills_a_block(const struct hashsoc_context *context, size_t size)
+{
+	return context->position + size >= (size_t)context->algorithm->stride + context->algorithm->holds_last_byte;
+}
+
+/* How many bytes wait after such an update. */
+static inline size_t kept_after(const struct hashsoc_context *context, size_t size)
+{
+	const size_t held = context->algorithm->holds_last_byte;
+
+	return beyond_strides(context->algorithm, context->position + size - held) + held;
+}
+
 HOT int hashsoc_update(struct hashsoc_context *context, const void *data, size_t size)
 {
 	if (!context || context->phase != HASHSOC_ABSORBING)
 		return -EINVAL;
 	if (!hashsoc_readable(data, size))
 		return -EFAULT;
-
-	const struct hashsoc_algorithm *algorithm = context->algorithm;
-	const size_t total = context->position + size, held = algorithm->holds_last_byte;
-
-	if (!hashsoc_likely(total >= algorithm->stride + held))
+	if (!hashsoc_likely(fills_a_block(context, size)))
 		return size ? add_to_block(context, data, size) : 0;
 
-	const size_t kept = beyond_strides(algorithm, total - held) + held;
+	const size_t kept = kept_after(context, size);
 
 	return update(context, data, size - kept, kept);
 }
 
+/* What the hardware does not copy is copied first, and then hashed where it lies. */
+int hashsoc_update_copy(struct hashsoc_context *context, const void *data, size_t size, void *copy)
+{
+	if (!context || context->phase != HASHSOC_ABSORBING)
+		return -EINVAL;
+
+	int error = hashsoc_readable(data, size) ? check_output(context, copy, size) : -EFAULT;
+
+	if (error || size == 0)
+		return error;
+	if (overlapping(data, size, copy, size))
+		return -EINVAL;
+
+	const bool by_hardware = context->engine == HASHSOC_HW && fills_a_block(context, size);
+	const size_t done = by_hardware ? size - kept_after(context, size) : 0;
+
+	if (done && (error = hashsoc_hardware_copy(context, data, done, copy)))
+		return error;
+	copy = memcpy((uint8_t *)copy + done, (const uint8_t *)data + done, size - done);
+	return hashsoc_update(context, copy, size - done);
+}
+
 HOT int hashsoc_final(struct hashsoc_context *context, void *digest)
 {
-	if (!is_plain_hash(context))
-		return -EINVAL;
-	if (!hashsoc_writable(digest, context->digest_bytes))
-		return -EFAULT;
+	const int error = is_plain_hash(context) ? check_output(context, digest, context->digest_bytes) : -EINVAL;
+
+	if (error)
+		return error;
 	if (hashsoc_likely(context->engine == HASHSOC_HW))
 		return hashsoc_hardware_final(context, digest);
 	return software_final(context, digest);
@@ -166,20 +202,33 @@ static __attribute__((noinline)) int squeeze_from_block(struct hashsoc_context *
 	return 0;
 }
 
+/* An engine must give something, so a byte is taken and put back. */
+static __attribute__((noinline)) int end_message(struct hashsoc_context *context)
+{
+	uint8_t first;
+	const int error = squeeze(context, &first, 1);
+
+	hashsoc_wipe(&first, 1);
+	if (!error)
+		context->position = 0;
+	return error;
+}
+
 HOT int hashsoc_squeeze(struct hashsoc_context *context, void *output, size_t size)
 {
 	if (!context || (context->phase != HASHSOC_ABSORBING && context->phase != HASHSOC_SQUEEZING))
 		return -EINVAL;
 	if (!context->algorithm->extendable)
 		return -ENOTSUP;
-	if (!hashsoc_writable(output, size))
-		return -EFAULT;
-	if (context->phase == HASHSOC_SQUEEZING) {
-		if (size == 0)
-			return 0;
-		if (context->position < context->algorithm->block_bytes)
-			return squeeze_from_block(context, output, size);
-	}
+
+	const int error = check_output(context, output, size);
+
+	if (error)
+		return error;
+	if (size == 0)
+		return context->phase == HASHSOC_SQUEEZING ? 0 : end_message(context);
+	if (context->phase == HASHSOC_SQUEEZING && context->position < context->algorithm->block_bytes)
+		return squeeze_from_block(context, output, size);
 	return squeeze(context, output, size);
 }
 

@@ -2,57 +2,30 @@
 #ifndef HASHSOC_ENGINES_H
 #define HASHSOC_ENGINES_H
 
-#include <errno.h>
-#include <hashsoc/hashsoc.h>
-#include <hashsoc/job.h>
-#include <hashsoc/ranges.h>
+#include "../driver/hardware.h"
+#include "../driver/jobs.h"
 
-/* Zero is closed, so that a wiped context is. */
-enum hashsoc_phase { HASHSOC_CLOSED, HASHSOC_ABSORBING, HASHSOC_SQUEEZING };
+#include <errno.h>
 
 typedef uint64_t digest_buffer[HASHSOC_MAX_DIGEST_BYTES / 8];
-typedef uint32_t __attribute__((may_alias)) any_word;
 
-/* Calls that follow each other are linked side by side, so that they share the instruction cache well. */
-#define HOT __attribute__((hot))
-
-/* A call that both engines have. There is no table of them, so the linker drops those that a program does not use. */
-#define ENGINE_CALL(name, ...) int hashsoc_hardware_##name(__VA_ARGS__), hashsoc_software_##name(__VA_ARGS__)
+/* Calls that both engines have. There is no table of them, so the linker drops those that a program does not use. */
+#define IN_SOFTWARE_TOO(name) __typeof__(hashsoc_hardware_##name) hashsoc_software_##name
 #define ON_ENGINE(engine, name, ...) \
 	(hashsoc_likely((engine) == HASHSOC_HW) ? hashsoc_hardware_##name(__VA_ARGS__) \
 						: hashsoc_software_##name(__VA_ARGS__))
 
-/* A whole message. */
-ENGINE_CALL(hash, const struct hashsoc_algorithm *algorithm, const void *data, size_t size, void *digest);
-ENGINE_CALL(hash_segments, const struct hashsoc_algorithm *algorithm, const struct hashsoc_segment *segments,
-	    size_t count, void *digest);
+IN_SOFTWARE_TOO(hash);
+IN_SOFTWARE_TOO(hash_segments);
+IN_SOFTWARE_TOO(conclude);
+IN_SOFTWARE_TOO(iterate);
+IN_SOFTWARE_TOO(hmac);
+IN_SOFTWARE_TOO(repeat_hmac);
+IN_SOFTWARE_TOO(batch);
 
-/* Adds the waiting bytes, then `data`, to the state and its count. Together they are whole blocks. */
+/* As the hardware's update and squeeze, but the caller makes the context's note. */
 int hashsoc_software_absorb(struct hashsoc_context *context, const void *data, size_t size);
-
-/* The output for the context's message followed by `data`. The context does not change. */
-ENGINE_CALL(conclude, const struct hashsoc_context *context, const void *data, size_t size, void *output,
-	    size_t output_bytes);
-
-/*
- * Ends the message or, if it has ended, moves on to the next block of output. Writes `size` bytes from there on, and
- * leaves the block that has the last of them at output_block_of().
- */
 int hashsoc_software_squeeze(struct hashsoc_context *context, void *output, size_t size);
-
-/* As hashsoc_job_iterate(). Only the output changes, and it may overlap any input. */
-ENGINE_CALL(iterate, const struct hashsoc_context *start, const void *prefix, size_t prefix_bytes, const void *input,
-	    void *output, size_t value_bytes, size_t steps);
-
-/* The digest of `outer`'s message followed by what `conclude` gives for `inner`. Neither changes. */
-ENGINE_CALL(hmac, const struct hashsoc_context *inner, const void *data, size_t size,
-	    const struct hashsoc_context *outer, void *tag);
-
-/* The XOR of `iterations` HMACs: that of the segments, then each of the one before. The tag may overlap a segment. */
-ENGINE_CALL(repeat_hmac, const struct hashsoc_hmac_key *key, const struct hashsoc_segment *segments, size_t count,
-	    uint32_t iterations, void *tag);
-
-int hashsoc_hardware_batch(const struct hashsoc_job *jobs, size_t count, size_t *completed);
 
 /* Absorbs a block that waits whole, when it is known not to be the last. */
 int hashsoc_flush(struct hashsoc_context *context);
@@ -79,6 +52,22 @@ static inline int check_ranges(const void *data, size_t size, const void *output
 	return hashsoc_readable(data, size) && hashsoc_writable(output, output_bytes) ? 0 : -EFAULT;
 }
 
+/* For ranges that are memory, and so do not wrap. */
+static inline bool overlapping(const void *one, size_t one_bytes, const void *other, size_t other_bytes)
+{
+	const uintptr_t a = (uintptr_t)one, b = (uintptr_t)other;
+
+	return a < b + other_bytes && b < a + one_bytes && one_bytes && other_bytes;
+}
+
+/* A call that changes a context cannot also give its output there. */
+static inline int check_output(const struct hashsoc_context *context, const void *output, size_t size)
+{
+	if (!hashsoc_writable(output, size))
+		return -EFAULT;
+	return hashsoc_likely(!overlapping(context, sizeof(*context), output, size)) ? 0 : -EINVAL;
+}
+
 /* Whether the context takes more message, and is no part of an HMAC. */
 static inline bool is_plain_hash(const struct hashsoc_context *context)
 {
@@ -96,35 +85,6 @@ static inline int check_iteration(const struct hashsoc_context *start, const voi
 	if (!is_plain_hash(start) || value_bytes == 0 || value_bytes > start->digest_bytes)
 		return -EINVAL;
 	return hashsoc_readable(prefix, prefix_bytes) ? check_ranges(input, value_bytes, output, value_bytes) : -EFAULT;
-}
-
-/* The fields of a control word that say which function is computed. */
-#define FUNCTION_FIELDS (HASHSOC_JOB_ALGORITHM_MASK | HASHSOC_JOB_PARAMETER_MASK)
-
-/* BLAKE2's parameter. Other algorithms ignore it. */
-static inline uint16_t parameter_of(const struct hashsoc_context *context)
-{
-	return (uint16_t)(context->control / HASHSOC_JOB_PARAMETER);
-}
-
-/* Blocks are absorbed in multiples of this, because the hardware moves whole words. */
-static inline size_t stride_of(const struct hashsoc_algorithm *algorithm)
-{
-	return algorithm->stride;
-}
-
-/* The count and the state, as far as the context's engine uses them. */
-static inline size_t saved_bytes_of(const struct hashsoc_context *context)
-{
-	const bool in_hardware = hashsoc_likely(context->engine == HASHSOC_HW);
-
-	return sizeof(context->count) + (in_hardware ? context->algorithm->state_bytes : sizeof(context->state));
-}
-
-/* A core's state starts with its block of output. The software's need not. */
-static inline const uint8_t *output_block_of(const struct hashsoc_context *context)
-{
-	return (const uint8_t *)(context->engine == HASHSOC_HW ? context->state : context->block);
 }
 
 #endif

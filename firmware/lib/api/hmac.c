@@ -70,7 +70,8 @@ static int prepare(struct hashsoc_hmac_key *key, const struct hashsoc_algorithm 
 	if (!algorithm->holds_last_byte && (error = hashsoc_flush(&key->inner)))
 		return error;
 	key->inner.key_fingerprint = fingerprint(&key->outer);
-	key->inner.is_hmac = key->outer.is_hmac = true;
+	note_hmac(&key->inner);
+	note_hmac(&key->outer);
 	return 0;
 }
 
@@ -79,6 +80,8 @@ HOT int hashsoc_hmac_prepare(struct hashsoc_hmac_key *key, const struct hashsoc_
 {
 	if (!hashsoc_writable(key, sizeof(*key)))
 		return -EFAULT;
+	if (overlapping(key, sizeof(*key), secret, secret_bytes))
+		return -EINVAL;
 
 	int error = prepare(key, algorithm, engine, secret, secret_bytes);
 
@@ -141,9 +144,9 @@ int hashsoc_hmac_final(struct hashsoc_context *context, const struct hashsoc_hma
 	if (!is_prepared(key) || !context || !was_begun_by(context, key))
 		return -EINVAL;
 
-	int error = tag_of(context, NULL, 0, &key->outer, tag);
+	int error = check_output(context, tag, context->digest_bytes);
 
-	if (!error)
+	if (!error && !(error = tag_of(context, NULL, 0, &key->outer, tag)))
 		hashsoc_close(context);
 	return error;
 }

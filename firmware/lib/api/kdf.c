@@ -13,11 +13,7 @@ static int check(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine 
 
 	if (error || (error = check_ranges(each_block, size, key, key_bytes)))
 		return error;
-
-	const uintptr_t input = (uintptr_t)each_block, output = (uintptr_t)key;
-	const bool overlap = size && input < output + key_bytes && output < input + size;
-
-	return overlap && key_bytes > algorithm->digest_bytes ? -EINVAL : 0;
+	return key_bytes > algorithm->digest_bytes && overlapping(each_block, size, key, key_bytes) ? -EINVAL : 0;
 }
 
 /* Copies as much of a block as the key still lacks, and returns how much of the key is then done. */

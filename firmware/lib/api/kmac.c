@@ -2,11 +2,9 @@
  * cSHAKE and KMAC (SP 800-185). They differ from SHAKE in a prefix, and in the bits that end the message. The engines
  * know only SHAKE's, so the last block is padded here and absorbed like any other. That leaves the first block of output.
  */
-#include "context.h"
+#include "engines.h"
 #include "software.h"
 
-#define SHAKE128_ID 9
-#define SHAKE256_ID 10
 #define MOST_ENCODED_BYTES 9
 
 enum function { SHAKE, CSHAKE, KMAC };
@@ -61,7 +59,7 @@ static int begin(struct hashsoc_cshake *context, const struct hashsoc_algorithm 
 	if (!error) {
 		const uint32_t id = algorithm->control & HASHSOC_JOB_ALGORITHM_MASK;
 
-		error = id == SHAKE128_ID || id == SHAKE256_ID ? 0 : -ENOTSUP;
+		error = id == HASHSOC_SHAKE128_ID || id == HASHSOC_SHAKE256_ID ? 0 : -ENOTSUP;
 	}
 	if (!error && function != SHAKE)
 		error = add_padded(&context->sponge, strings, 2);

@@ -293,6 +293,10 @@ int hashsoc_software_iterate(const struct hashsoc_context *start, const void *pr
 {
 	const struct hashsoc_algorithm *const algorithm = start->algorithm;
 
+	if (steps == 0) {
+		memmove(output, input, value_bytes);
+		return 0;
+	}
 	iterate(start, prefix, prefix_bytes, input, output, value_bytes, steps);
 	return wipe_stack(algorithm,
 			  2 * FRAME_BYTES + algorithm->software->state_bytes + form_bytes(algorithm, 1 + value_bytes));

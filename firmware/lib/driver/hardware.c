@@ -1,5 +1,5 @@
 /* The hardware engine: each call of the API as one job. */
-#include "../api/context.h"
+#include "hardware.h"
 #include "jobs.h"
 
 #include <hashsoc/cache.h>
@@ -7,10 +7,10 @@
 
 _Static_assert(sizeof(struct hashsoc_job) == 32 && sizeof(struct hashsoc_segment) == 8, "the engine reads these");
 #define PAST_COUNT(field) (offsetof(struct hashsoc_context, field) - offsetof(struct hashsoc_context, count))
-_Static_assert(PAST_COUNT(block) == HASHSOC_CONTEXT_WAITING, "and a context's waiting bytes");
+_Static_assert(PAST_COUNT(state) == HASHSOC_CONTEXT_STATE, "and a context's state");
+_Static_assert(PAST_COUNT(block) == HASHSOC_CONTEXT_WAITING, "and its waiting bytes");
 _Static_assert(PAST_COUNT(control) == HASHSOC_CONTEXT_HEADER, "and its header");
 
-#define WHOLE_MESSAGE (HASHSOC_JOB_BEGINS | HASHSOC_JOB_ENDS)
 #define MOST_EVICTED_JOBS 16 /* beyond this, emptying the whole cache is cheaper */
 
 enum passes { ONCE, REPEATS };
@@ -92,17 +92,20 @@ HASHSOC_INLINE int run(struct hashsoc_job job, enum passes passes, size_t work)
  * that it reads nothing and cannot be stopped. So the CPU does its own part of the call while the engine ends its.
  */
 
-HASHSOC_INLINE size_t start_saving(struct hashsoc_context *context, struct hashsoc_job job)
+HASHSOC_INLINE void start_saving(struct hashsoc_context *context, struct hashsoc_job job)
 {
-	job.control |= context->control | HASHSOC_JOB_SAVE;
+	job.control = control_for(context, job.control);
 	job.state = &context->count;
 	hashsoc_engine_start(&job, false);
+}
 
-	const size_t saved_bytes = sizeof(context->count) + context->algorithm->state_bytes;
+/* Evicting is cheap where it has just been done, so the dear first time is spent while the engine works. */
+HASHSOC_INLINE size_t evict_state(const struct hashsoc_context *context)
+{
+	const size_t state_bytes = context->algorithm->state_bytes;
 
-	/* Evicting is cheap where it has just been done, so the dear first time is spent while the engine works. */
-	hashsoc_evict(&context->count, saved_bytes);
-	return saved_bytes;
+	hashsoc_evict(context->state, state_bytes);
+	return state_bytes;
 }
 
 HASHSOC_INLINE int await_commitment(size_t work)
@@ -120,14 +123,14 @@ HASHSOC_INLINE int await_commitment(size_t work)
 	return hashsoc_likely(status == (HASHSOC_STATUS_BUSY | HASHSOC_STATUS_COMMITTED)) ? 0 : hashsoc_engine_poll();
 }
 
-HASHSOC_INLINE int finish_saving(struct hashsoc_context *context, size_t saved_bytes, int error)
+HASHSOC_INLINE int finish_saving(struct hashsoc_context *context, size_t state_bytes, int error)
 {
-	if (!hashsoc_likely(hashsoc_engine_idle_status() != HASHSOC_ERROR_TORN << HASHSOC_STATUS_ERROR_SHIFT)) {
+	if (!hashsoc_likely(hashsoc_engine_idle_status() != HASHSOC_ERROR_TORN * HASHSOC_STATUS_ERROR)) {
 		context->control = 0;
 		context->phase = HASHSOC_CLOSED;
 		error = -EIO;
 	}
-	hashsoc_evict(&context->count, saved_bytes);
+	hashsoc_evict(context->state, state_bytes);
 	hashsoc_port_release();
 	return error;
 }
@@ -135,7 +138,7 @@ HASHSOC_INLINE int finish_saving(struct hashsoc_context *context, size_t saved_b
 HOT int hashsoc_hardware_hash(const struct hashsoc_algorithm *algorithm, const void *data, size_t size, void *digest)
 {
 	const struct hashsoc_job job = {
-		.control = algorithm->control | WHOLE_MESSAGE,
+		.control = algorithm->control,
 		.output_bytes = algorithm->digest_bytes,
 		.source = data,
 		.length = size,
@@ -149,7 +152,7 @@ int hashsoc_hardware_hash_segments(const struct hashsoc_algorithm *algorithm, co
 				   size_t count, void *digest)
 {
 	const struct hashsoc_job job = {
-		.control = algorithm->control | WHOLE_MESSAGE | HASHSOC_JOB_GATHER,
+		.control = algorithm->control | HASHSOC_JOB_GATHER,
 		.output_bytes = algorithm->digest_bytes,
 		.source = segments,
 		.length = count,
@@ -159,45 +162,59 @@ int hashsoc_hardware_hash_segments(const struct hashsoc_algorithm *algorithm, co
 	return run(job, ONCE, size_of(segments, count));
 }
 
-HOT int hashsoc_hardware_update(struct hashsoc_context *context, const void *data, size_t size, size_t kept)
+HASHSOC_INLINE int absorb(struct hashsoc_context *context, struct hashsoc_job job, size_t kept)
 {
-	const uint8_t *const tail = (const uint8_t *)data + size;
+	const uint8_t *const tail = (const uint8_t *)job.source + job.length;
 	int error = claim();
 
 	if (error)
 		return error;
+	start_saving(context, job);
 
-	const size_t saved_bytes = start_saving(context, (struct hashsoc_job){.source = data, .length = size});
+	const uint64_t count = context->count + (context->position + job.length);
+	const size_t state_bytes = evict_state(context);
 
 	if (kept)
 		hashsoc_load_lines((uintptr_t)tail, kept);
-	if (hashsoc_likely((error = await_commitment(size)) == 0))
+	if (hashsoc_likely((error = await_commitment(job.length)) == 0)) {
+		context->count = count;
 		note_absorbed(context, tail, kept);
-	return finish_saving(context, saved_bytes, error);
+	}
+	return finish_saving(context, state_bytes, error);
+}
+
+HOT int hashsoc_hardware_update(struct hashsoc_context *context, const void *data, size_t size, size_t kept)
+{
+	return absorb(context, (struct hashsoc_job){.control = HASHSOC_JOB_ABSORB, .source = data, .length = size}, kept);
+}
+
+int hashsoc_hardware_copy(struct hashsoc_context *context, const void *data, size_t size, void *copy)
+{
+	const struct hashsoc_job job = {.control = HASHSOC_JOB_COPY, .source = data, .length = size, .output = copy};
+	const int error = absorb(context, job, 0);
+
+	hashsoc_evict(copy, size);
+	return error;
 }
 
 HOT int hashsoc_hardware_squeeze(struct hashsoc_context *context, void *output, size_t size)
 {
-	const struct hashsoc_job job = {
-		.control = context->phase == HASHSOC_SQUEEZING ? 0 : HASHSOC_JOB_ENDS,
-		.output_bytes = size,
-		.output = output,
-	};
+	const struct hashsoc_job job = {.control = HASHSOC_JOB_SQUEEZE, .output_bytes = size, .output = output};
 	int error = claim();
 
 	if (error)
 		return error;
+	start_saving(context, job);
 
-	const size_t saved_bytes = start_saving(context, job);
+	const size_t state_bytes = evict_state(context);
 	const uint8_t position = position_after(context, size);
 
-	if (size && size < HASHSOC_CACHE_BYTES)
+	if (size < HASHSOC_CACHE_BYTES)
 		hashsoc_evict(output, size);
 	if (hashsoc_likely((error = await_commitment(size)) == 0))
 		note_squeezed(context, position);
-	if (size)
-		hashsoc_evict(output, size);
-	return finish_saving(context, saved_bytes, error);
+	hashsoc_evict(output, size);
+	return finish_saving(context, state_bytes, error);
 }
 
 int hashsoc_hardware_conclude(const struct hashsoc_context *context, const void *data, size_t size, void *output,
@@ -259,15 +276,37 @@ static size_t work_of(const struct hashsoc_job *jobs, size_t count)
 	return saturated(work);
 }
 
-int hashsoc_hardware_batch(const struct hashsoc_job *jobs, size_t count, size_t *completed)
+HOT int hashsoc_hardware_start_batch(const struct hashsoc_job *jobs, size_t count)
 {
-	int error = claim();
+	const int error = claim();
 
 	if (error)
 		return error;
 	hashsoc_barrier();
 	HASHSOC_CSR_HASH_CHAIN_LENGTH = count;
 	HASHSOC_CSR_HASH_CHAIN = (uintptr_t)jobs;
+	return 0;
+}
+
+HOT int hashsoc_hardware_finish_batch(size_t work)
+{
+	const int error = hashsoc_engine_wait(work);
+
+	hashsoc_port_release();
+	return error;
+}
+
+HOT void hashsoc_hardware_reveal(const void *output, size_t size)
+{
+	hashsoc_evict(output, size);
+}
+
+int hashsoc_hardware_batch(const struct hashsoc_job *jobs, size_t count, size_t *completed)
+{
+	int error = hashsoc_hardware_start_batch(jobs, count);
+
+	if (error)
+		return error;
 	error = hashsoc_engine_wait(work_of(jobs, count));
 	*completed = HASHSOC_CSR_HASH_COMPLETED;
 	hashsoc_port_release();

@@ -2,7 +2,7 @@
 #ifndef HASHSOC_JOBS_H
 #define HASHSOC_JOBS_H
 
-#include "../api/engines.h"
+#include "context.h"
 
 /* The hardware knows a context by the address of its count. */
 static inline const struct hashsoc_context *context_at(const void *count)
@@ -10,17 +10,16 @@ static inline const struct hashsoc_context *context_at(const void *count)
 	return (const void *)((const uint8_t *)count - offsetof(struct hashsoc_context, count));
 }
 
-/* The control word of a job that ends the context's message, and leaves the context as it is. */
-static inline uint32_t concluding(const struct hashsoc_context *context, uint32_t operation)
+static inline uint32_t control_for(const struct hashsoc_context *context, uint32_t operation)
 {
-	return (context->control & FUNCTION_FIELDS) | HASHSOC_JOB_ENDS | operation;
+	return (context->control & FUNCTION_FIELDS) | operation;
 }
 
 static inline struct hashsoc_job continuation_job(const struct hashsoc_context *start, const void *data, size_t size,
 						  void *output, size_t output_bytes)
 {
 	return (struct hashsoc_job){
-		.control = concluding(start, HASHSOC_JOB_CONTINUE),
+		.control = control_for(start, HASHSOC_JOB_CONTINUE),
 		.output_bytes = output_bytes,
 		.source = data,
 		.length = size,
@@ -34,7 +33,7 @@ static inline struct hashsoc_job iteration_job(const struct hashsoc_context *sta
 					       size_t steps)
 {
 	return (struct hashsoc_job){
-		.control = concluding(start, HASHSOC_JOB_ITERATE),
+		.control = control_for(start, HASHSOC_JOB_ITERATE),
 		.output_bytes = value_bytes,
 		.source = prefix,
 		.length = prefix_bytes,
@@ -49,7 +48,7 @@ static inline struct hashsoc_job hmac_job(const struct hashsoc_context *inner, c
 					  const struct hashsoc_context *outer, void *tag)
 {
 	return (struct hashsoc_job){
-		.control = concluding(inner, HASHSOC_JOB_HMAC),
+		.control = control_for(inner, HASHSOC_JOB_HMAC),
 		.output_bytes = inner->digest_bytes,
 		.source = data,
 		.length = size,

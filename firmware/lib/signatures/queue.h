@@ -10,7 +10,7 @@
 #ifndef HASHSOC_QUEUE_H
 #define HASHSOC_QUEUE_H
 
-#include "../driver/jobs.h"
+#include "../api/engines.h"
 
 #define MOST_VALUE_BYTES 32
 #define SIDE_BY_SIDE 12 /* so many independent chains or trees keep two, three or four lanes equally busy */
@@ -142,12 +142,6 @@ static inline void keep_values(struct queue *queue, size_t size)
 static inline size_t side_by_side(size_t left)
 {
 	return left < SIDE_BY_SIDE ? left : SIDE_BY_SIDE;
-}
-
-/* Until the library has it. */
-static inline uint8_t *last_waiting_bytes(struct hashsoc_context *context, size_t size)
-{
-	return (uint8_t *)context->block + context->position - size;
 }
 
 #endif

@@ -12,9 +12,6 @@
 #include <hashsoc/soc.h>
 #include <stddef.h>
 
-#define HASHSOC_CACHE_BYTES 4096u
-#define HASHSOC_CACHE_LINE_BYTES 32u
-
 /* Brings each line of a range that is not empty into the cache. It goes from both ends, to halve the branches. */
 static inline __attribute__((always_inline)) void hashsoc_load_lines(uintptr_t start, size_t size)
 {

@@ -18,9 +18,6 @@
 #include <hashsoc_port.h>
 
 #define HASHSOC_INLINE static inline __attribute__((always_inline))
-#define HASHSOC_STATUS_BUSY 1u
-#define HASHSOC_STATUS_ERROR_SHIFT 1
-#define HASHSOC_STATUS_COMMITTED 0x20u
 
 /* Stores reach memory in order, so only the compiler must be kept from moving them past a register access. */
 HASHSOC_INLINE void hashsoc_barrier(void)
@@ -65,7 +62,7 @@ HASHSOC_INLINE int hashsoc_engine_poll(void)
 
 	if (hashsoc_likely(status == HASHSOC_ERROR_NONE))
 		return 0;
-	switch (status >> HASHSOC_STATUS_ERROR_SHIFT) {
+	switch (status / HASHSOC_STATUS_ERROR) {
 	case HASHSOC_ERROR_ALGORITHM:
 	case HASHSOC_ERROR_JOB:
 	case HASHSOC_ERROR_LENGTH:
@@ -82,7 +79,7 @@ HASHSOC_INLINE void hashsoc_engine_abort(void)
 	hashsoc_engine_poll();
 }
 
-/* Waits in the port's way for a job or a chain of about `work` bytes. */
+/* Waits in the port's way for a job or a batch of about `work` bytes. */
 HASHSOC_INLINE int hashsoc_engine_wait(size_t work)
 {
 	int error = hashsoc_port_wait(work);

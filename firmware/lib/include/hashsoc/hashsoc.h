@@ -4,7 +4,7 @@
  * The caller owns all memory; there is no heap. Data and digests may lie at any address. A call that can fail returns
  * 0 or a negative errno, and leaves its context as it was if it fails:
  *
- *   -EINVAL     a bad argument, or a context that is not open
+ *   -EINVAL     a bad argument, such as an output inside the call's own context, or a context that is not open
  *   -ENOTSUP    the algorithm lacks this engine in this build, or does not offer the operation
  *   -ENODEV     the gateware is not the one that this firmware was built for
  *   -EFAULT     a range lies outside the SoC's memory, or an output is not writable
@@ -81,7 +81,7 @@ int hashsoc_hash_segments(const struct hashsoc_algorithm *algorithm, enum hashso
 /** An open hash. It may be copied or abandoned at any time. Its fields are private. */
 struct hashsoc_context {
 	uint64_t gap[3]; /* keeps the caller's own data out of the cache lines that the hardware writes */
-	/* The hardware reads all from here to `position`, and writes the count and the state. */
+	/* The hardware reads all from here to `position`, and writes the state. */
 	uint64_t count; /* bytes already in the state */
 	uint64_t state[HASHSOC_MAX_STATE_BYTES / 8];
 	uint64_t block[HASHSOC_MAX_BLOCK_BYTES / 8];
@@ -103,6 +103,9 @@ int hashsoc_init_keyed(struct hashsoc_context *context, const struct hashsoc_alg
 		       enum hashsoc_engine engine, const void *key, size_t key_bytes, size_t digest_bytes);
 
 int hashsoc_update(struct hashsoc_context *context, const void *data, size_t size);
+
+/** As hashsoc_update(), and writes the very bytes that were hashed to `copy`, which may not overlap them. */
+int hashsoc_update_copy(struct hashsoc_context *context, const void *data, size_t size, void *copy);
 
 /** Writes the digest, then closes and wipes the context. */
 int hashsoc_final(struct hashsoc_context *context, void *digest);
@@ -203,7 +206,9 @@ struct hashsoc_job {
 } __attribute__((aligned(8)));
 
 /*
- * Each of these fills in a job, which can then be run any number of times. A job that is refused here stops its batch.
+ * Each of these fills in a job, which can then be run any number of times. A job that is refused here stops its batch,
+ * with -EINVAL.
+ *
  * A job reads its data, its context and its key when it runs, and changes only its output, which is at least a byte.
  * A context or a key must be of the batch's engine.
  */
@@ -228,12 +233,10 @@ int hashsoc_job_hmac(struct hashsoc_job *job, const struct hashsoc_hmac_key *key
 int hashsoc_job_iterate(struct hashsoc_job *job, const struct hashsoc_context *start, const void *prefix,
 			size_t prefix_bytes, const void *input, void *output, size_t value_bytes, size_t steps);
 
-/** Makes a job wait until all jobs before it have ended. The results are the same without it. */
-void hashsoc_job_fence(struct hashsoc_job *job);
-
 /**
- * Gives what the jobs would give one after another, so a job may read the outputs of those before it. *completed,
- * unless NULL, is set to the number whose outputs are valid: after an error, that is the index of the bad job.
+ * Gives what the jobs would give one after another, so a job may read the outputs of those before it, also as its
+ * context or key. An output may not lie in `jobs` itself. *completed, unless NULL, is set to the number whose outputs
+ * are valid: after -EINVAL or -ENOTSUP, that is the index of the bad job.
  */
 int hashsoc_batch(enum hashsoc_engine engine, const struct hashsoc_job *jobs, size_t count, size_t *completed);
 
