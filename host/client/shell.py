@@ -101,7 +101,8 @@ class Shell:
         word, seconds, self._heard = secrets.token_hex(2), self.timeout / TRIES, b""
         for attempt in range(TRIES):
             filler = bytes(YMODEM_BLOCK_BYTES if attempt == 1 else 0)  # for a receiver that is inside a block
-            if self._ask([word], seconds, seconds, END_PROGRAM + filler + CTRL_C + QUIT_FRAME + CTRL_C) is not None:
+            keys = filler + CTRL_C + END_PROGRAM + QUIT_FRAME + CTRL_C  # YMODEM heeds only a Ctrl-C that comes first
+            if self._ask([word], seconds, seconds, keys) is not None:
                 return
         raise TargetError(f"{self.name} {self._diagnosis()}")
 

@@ -118,6 +118,12 @@ def test_a_host_that_pauses_loses_neither_a_digest_nor_its_rate(wire, seconds):
     assert soc.shell().stream_baud == 3_000_000
 
 
+@pytest.mark.parametrize("left", [b"", b"\x02\x00\xffhalf a blo"])
+def test_a_ymodem_transfer_that_was_left_is_cancelled(wire, left):
+    wire.send(b"hash recv sha256 -e sw\r" + left)
+    assert_answers_at_boot_rate(wire)
+
+
 def test_small_files_wait_for_no_round_trip(wire):
     soc, _ = over(wire)
     assert soc.hash_many("sha256", [b"abc"] * 640, engine="sw") == [ABC.digest()] * 640
