@@ -8,7 +8,14 @@ from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.programs import fingerprint, run
 
 FIRMWARE = Path(__file__).parents[1] / "firmware"
-FLAGS = ("-std=gnu11", "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+FLAGS = (
+    "-DHASHSOC_FLASH_SECTOR_BYTES=4096",
+    "-std=gnu11",
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+)
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Werror")
 ALL_MEMORY = "#define HASHSOC_REGIONS(X) X(4096u, UINTPTR_MAX - 4096u, 1)\n"
 
