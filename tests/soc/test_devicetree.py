@@ -8,6 +8,7 @@ import pytest
 import yaml
 from devicetree import edtlib
 
+from hashsoc.boards.flow.design import find_board
 from hashsoc.soc.description import Region
 from hashsoc.soc.memories import DRAM_ORIGIN, FLASH_ORIGIN
 from hashsoc.soc.zephyr import PORT, write_board_files
@@ -96,6 +97,12 @@ def test_the_partitions_are_whole_sectors_and_do_not_overlap(tmp_path, flash):
     parts = [span(nodes[f"{name}_partition"]) for name in ("boot", "slot0", "slot1", "storage")]
     assert parts[0].start == 0 and parts[-1].stop <= flash and len(parts[1]) == len(parts[2]) >= 256 * KIB
     assert all(first.stop == second.start and second.start % 4096 == 0 for first, second in pairwise(parts))
+
+
+@pytest.mark.parametrize(("name", "sector"), [("arty", 64 * KIB), ("ulx3s", 4 * KIB)])
+def test_a_sector_is_the_boards_chips(tmp_path, name, sector):
+    soc = replace(board(), flash_sector_bytes=find_board(name).flash.sector_bytes)
+    assert parsed(soc, tmp_path).label2node["flash0"]._node.props["erase-block-size"].to_num() == sector
 
 
 @pytest.mark.parametrize(
