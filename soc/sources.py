@@ -14,7 +14,7 @@ NOT_SOURCE = ("CMakeCache.txt", "pyvenv.cfg", "project/description.json")
 FOR_SIZE = ("lib/shell/*", "lib/memory/*", "baremetal/*")
 DATA_PATH = ("shell/measure.c", "shell/stream.c", "shell/frame.c", "shell/uart.c")
 # Where the RAM is cramped, as the 25F's is under Zephyr, these give way too.
-GIVES_WAY = (*DATA_PATH, "api/batch.c", "api/find.c", "api/hmac.c", "api/kmac.c", "shared/rare.c")
+GIVES_WAY = (*DATA_PATH, "api/batch.c", "api/find.c", "api/hmac.c", "api/kmac.c", "api/software.c", "shared/rare.c")
 
 
 def code_in(folder: Path, pattern: str = "*") -> list[Path]:

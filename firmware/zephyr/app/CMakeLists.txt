@@ -13,8 +13,11 @@ target_sources(app PRIVATE work_queue.c)
 foreach(library zephyr kernel arch__riscv__core)
   target_compile_options(${library} PRIVATE ${HASHSOC_SIZE_OPTIONS})
 endforeach()
-# Link-time optimisation would also inline the kernel's weak arch_system_halt(), in place of the board's.
-set_source_files_properties(${ZEPHYR_BASE}/kernel/fatal.c TARGET_DIRECTORY kernel PROPERTIES COMPILE_OPTIONS -fno-lto)
+# Link-time optimisation would inline the weak arch_system_halt() in place of the board's, and z_add_timeout() thrice.
+set_source_files_properties(${ZEPHYR_BASE}/kernel/fatal.c ${ZEPHYR_BASE}/kernel/timeout.c
+  TARGET_DIRECTORY kernel PROPERTIES COMPILE_OPTIONS -fno-lto
+)
+zephyr_linker_sources(SECTIONS global_pointer.ld)
 zephyr_ld_options(-Os -msave-restore -malign-data=natural -flto-partition=one)
 
 # The module replaces the stock transport before the shell starts, so its code need not be linked.
