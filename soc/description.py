@@ -46,6 +46,8 @@ class Description:
     csr_ordering: str = "big"
     link_offset: int = 0  # from the start of main_ram to a program that a loader starts, in RAM or in the DRAM
     flash_sector_bytes: int = 4096
+    leds: int = 0
+    buttons: int = 0
 
     @property
     def program_ram(self) -> Region:
@@ -120,4 +122,6 @@ def describe(soc: "SoCCore", target: str) -> Description:
         cpu_variant=variant,
         csr_ordering=soc.csr.ordering,
         flash_sector_bytes=getattr(soc, "flash_sector_bytes", Description.flash_sector_bytes),
+        leds=soc.constants.get("LED_COUNT", 0),
+        buttons=soc.constants.get("BUTTON_COUNT", 0),
     )

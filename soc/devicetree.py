@@ -22,7 +22,7 @@ TEMPLATE = """\
 	#size-cells = <1>;
 	compatible = "hashsoc,soc";
 	model = "hashsoc on {soc.target}";
-{chosen}
+{board}
 	cpus {{
 		#address-cells = <1>;
 		#size-cells = <0>;
@@ -66,6 +66,9 @@ CHOSEN_FLASH = """
 HAS_CHILDREN = {"#address-cells": "<1>", "#size-cells": "<1>"}
 BUS = HAS_CHILDREN | {"ranges": ""}  # its children have the CPU's addresses
 SRAM = {"compatible": '"mmio-sram"'}
+GPIO = {"gpio-controller": "", "#gpio-cells": "<2>"}
+BUTTON_REGISTERS = ("base", "irq_mode", "irq_edge", "irq_status", "irq_pend", "irq_en")  # as Zephyr's driver has them
+FIRST_BUTTON_CODE = 0x100  # INPUT_BTN_0
 DRAM_SECTION = {"compatible": '"zephyr,memory-region", "mmio-sram"', "zephyr,memory-region": '"DRAM"'}
 
 
@@ -106,6 +109,29 @@ def _engine(soc: Description, software: Sequence[Algorithm]) -> str:
     cores = {"cores": _strings(*soc.core_names.split(","))}
     files = {"software": _strings(" ".join(sorted({each.software for each in software})))}
     return _peripheral(soc, "hash", "hash0: crypto", "hashsoc,engine", cores | files | flags)
+
+
+def _ports(soc: Description) -> str:
+    leds = GPIO | {"ngpios": f"<{soc.leds}>", "port-is-output": ""}
+    buttons = GPIO | {"ngpios": f"<{soc.buttons}>", "reg-names": _strings(*BUTTON_REGISTERS)}
+    return _peripheral(soc, "leds", "gpio_out: gpio", "litex,gpio", leds) * bool(soc.leds) + (
+        _peripheral(soc, "buttons", "gpio_in: gpio", "litex,gpio", buttons) * bool(soc.buttons)
+    )
+
+
+def _panel(soc: Description) -> str:
+    """The LEDs, the buttons and the watchdog by the names that Zephyr's samples use."""
+    leds = {f"led{n}": {"gpios": f"<&gpio_out {n} 0>"} for n in range(soc.leds)}
+    buttons = {
+        f"sw{n}": {"gpios": f"<&gpio_in {n} 0>", "zephyr,code": f"<{FIRST_BUTTON_CODE + n:#x}>"}
+        for n in range(soc.buttons)
+    }
+    names = [*leds, *buttons, *["watchdog0"] * ("watchdog0_control" in soc.registers)]
+    nodes = _node("aliases", {name: f"&{name}" for name in names}) * bool(names)
+    for group, compatible, members in (("leds", "gpio-leds", leds), ("buttons", "gpio-keys", buttons)):
+        children = "".join(_node(f"{name}: {name}", properties) for name, properties in members.items())
+        nodes += _node(group, {"compatible": _strings(compatible)}, children) * bool(members)
+    return nodes
 
 
 def _flash(soc: Description) -> str:
@@ -170,7 +196,10 @@ def devicetree(soc: Description, software: Sequence[Algorithm] = ()) -> str:
         _peripheral(soc, "uart", "uart0: serial", "litex,uart", {"current-speed": "<0>"}),
         _peripheral(soc, "timer0", "timer0: timer", "litex,timer0"),
         _peripheral(soc, "supervisor", "supervisor: supervisor", "hashsoc,supervisor"),
+        _peripheral(soc, "watchdog0", "watchdog0: watchdog", "hashsoc,watchdog"),
+        _ports(soc),
         _engine(soc, software),
         _flash(soc) if has_flash else "",
     ]
-    return NOTICE + TEMPLATE.format(soc=soc, chosen=CHOSEN_FLASH * has_flash, nodes=indent("".join(nodes), "\t\t"))
+    board = CHOSEN_FLASH * has_flash + indent(_panel(soc), "\t")
+    return NOTICE + TEMPLATE.format(soc=soc, board=board, nodes=indent("".join(nodes), "\t\t"))

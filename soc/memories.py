@@ -59,3 +59,5 @@ class Machine:
     name: str
     clock_hz: int
     memories: Memories
+    leds: int = 0
+    buttons: int = 0

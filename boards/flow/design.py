@@ -22,7 +22,8 @@ class Design:
     @property
     def machine(self) -> Machine:
         dram = self.board.dram.chip if self.board.dram and self.with_dram else None
-        return Machine(self.board.name, self.board.clock_hz, Memories(self.device.ram_bytes, self.board.flash, dram))
+        board, memories = self.board, Memories(self.device.ram_bytes, self.board.flash, dram)
+        return Machine(board.name, board.clock_hz, memories, len(board.leds), len(board.buttons))
 
 
 def _key(name: str) -> str:

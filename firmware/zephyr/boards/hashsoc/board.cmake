@@ -25,6 +25,20 @@ if(EXISTS ${HASHSOC_DIR}/../summary.json)
   )
 endif()
 
+set(run ${HASHSOC_COMMAND} sim ${board} ${firmware})
+if(CONFIG_BOOTLOADER_MCUBOOT AND SYSBUILD)
+  dt_nodelabel(slot NODELABEL slot0_partition)
+  dt_reg_addr(offset PATH ${slot})
+  math(EXPR address "${CONFIG_FLASH_BASE_ADDRESS} + ${offset}" OUTPUT_FORMAT HEXADECIMAL)
+  set(run ${HASHSOC_COMMAND} sim ${board} --cores ${HASHSOC_CORES} --firmware ${CMAKE_BINARY_DIR}/../mcuboot/zephyr/zephyr.elf
+    --place ${CMAKE_BINARY_DIR}/zephyr/zephyr.signed.bin@${address}
+  )
+elseif(CONFIG_BOOTLOADER_MCUBOOT)
+  set(run ${CMAKE_COMMAND} -E echo "error: MCUboot must start this application. Build both, with --sysbuild"
+    COMMAND ${CMAKE_COMMAND} -E false
+  )
+endif()
+
 set(SUPPORTED_EMU_PLATFORMS custom)
-add_custom_target(run_custom COMMAND ${HASHSOC_COMMAND} sim ${board} ${firmware} USES_TERMINAL)
+add_custom_target(run_custom COMMAND ${run} USES_TERMINAL)
 add_dependencies(run_custom zephyr_final)

@@ -1,5 +1,6 @@
 /* Where Zephyr would halt in silence, say why, with or without a console, and end a simulation. */
 #include "guard.h"
+#include "watchdog.h"
 
 #include <hashsoc/stop.h>
 #include <string.h>
@@ -57,7 +58,8 @@ FUNC_NORETURN void arch_system_halt(unsigned int reason)
 		append_stack(text);
 	if (place) /* an alarm comes a few instructions after its cause */
 		append_address(text, is_alarm ? " near 0x" : " at 0x", place);
-	hashsoc_end_simulation(text);
+	if (!WATCHDOG_WILL_RESET)
+		hashsoc_end_simulation(text);
 	send("\r\nerror: ");
 	send(text);
 	send("\r\n");
