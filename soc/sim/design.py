@@ -18,7 +18,7 @@ from hashsoc.soc.description import describe
 from hashsoc.soc.memories import Machine
 from hashsoc.soc.sim.chips import add_dram_model, add_flash_model
 from hashsoc.soc.sim.contents import PLAIN
-from hashsoc.soc.sim.resting import rest_idle_lanes, with_resting_peripherals
+from hashsoc.soc.sim.resting import RestingSoC
 from hashsoc.soc.system import UART_RX_BYTES, HashSoC
 from hashsoc.soc.tools.verilog import reproducible, write_verilog
 
@@ -100,9 +100,9 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
         platform = GenericPlatform("sim", IO, name="sim")
         pads = platform.request("serial")
         memories = machine.memories
-        soc = HashSoC(platform, machine.clock_hz, cores, memories.ram_bytes, SwitchedPhy(pads))
+        soc = RestingSoC(platform, machine.clock_hz, cores, memories.ram_bytes, SwitchedPhy(pads))
         soc.crg = CRG(platform.request("sys_clk"))
-        rest_idle_lanes(soc)
+        soc.add_resting_clocks(pads)
         watch_program(soc, platform.request("last_words"), platform.request("retired"))
         if memories.flash:
             add_flash_model(soc, memories.flash)
@@ -113,15 +113,11 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
             soc.bus.add_slave("sram", soc.sram.bus, SoCRegion(soc.mem_map["sram"], SRAM_BYTES, mode="rwx"))
         # Firmware takes a full FIFO for lost input.
         soc.comb += pads.in_ready.eq(soc.uart.rx_fifo.level < UART_RX_BYTES // 2)
-        if machine == PLAIN:
-            design = with_resting_peripherals(soc, pads)
-        else:
-            soc.finalize()
-            design = soc.get_fragment()
+        soc.finalize()
     finally:
         logging.disable(logging.NOTSET)
     with reproducible():
-        write_verilog(platform.get_verilog(design, name="sim", regular_comb=False), folder / "sim.v")
+        write_verilog(platform.get_verilog(soc, name="sim", regular_comb=False), folder / "sim.v")
     for source, *_ in platform.sources:
         (folder / Path(source).name).write_bytes(Path(source).read_bytes())
     describe(soc, machine.name).save(folder / "description.json")

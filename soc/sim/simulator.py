@@ -1,18 +1,15 @@
 """The SoC in Verilator, built once for each set of cores."""
 
-import os
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hashsoc.gateware.catalog import Core
 from hashsoc.gateware.names import spell_cores
-from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.description import Description
 from hashsoc.soc.memories import Machine
 from hashsoc.soc.sim.bridge import BridgeModel
@@ -20,10 +17,9 @@ from hashsoc.soc.sim.contents import PLAIN, Contents
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.design_inputs import design_inputs
 from hashsoc.soc.tools.programs import require
-from hashsoc.soc.tools.verilator import can_use_profiles, verilate
+from hashsoc.soc.tools.verilator import verilate
 
 HERE = Path(__file__).parent
-TUNE_AFTER_SECONDS = 60  # of CPU time, by when tuning at the start would have paid for itself
 
 
 class Ending(IntEnum):
@@ -38,13 +34,9 @@ class Simulator:
     """Making one builds it, unless it is in the cache. With `trace`, each run writes its waveform to that FST file.
 
     `machine` may be a board's, whose flash and DRAM are then modelled at their pins.
-
-    The first build is a quick one. Once that has run for long, or with `tune`, it is compiled again with a profile.
     """
 
-    def __init__(
-        self, cores: Sequence[Core], trace: Path | None = None, machine: Machine = PLAIN, tune: bool | None = None
-    ) -> None:
+    def __init__(self, cores: Sequence[Core], trace: Path | None = None, machine: Machine = PLAIN) -> None:
         def build(folder: Path) -> None:
             from hashsoc.soc.sim.design import elaborate  # importing LiteX takes a second
 
@@ -60,30 +52,6 @@ class Simulator:
         models = [HERE / name for name, chip in (("flash.v", memories.flash), ("sdram.v", memories.dram)) if chip]
         sources, doing = [*sorted(self._design.glob("*.v")), *models], f"Compiling the simulation ({names})"
         self._program = verilate(sources, "sim", HERE / "main.cpp", doing=doing, trace=bool(trace))
-        self._use = self._program.parent.with_suffix(".use")  # a byte for each tenth of a second
-        if tune is None:
-            tune = not trace and self._use.exists() and self._use.stat().st_size >= 10 * TUNE_AFTER_SECONDS
-        if tune and can_use_profiles():
-            # A script is not told, as it would see other messages from one run to the next.
-            doing = f"Tuning the simulation ({names}), since it is much used" * sys.stderr.isatty()
-            self._program = verilate(sources, "sim", HERE / "main.cpp", "-O2", doing, train=self._train)
-
-    def _train(self, program: Path) -> None:
-        """Both engines hash, on up to two cores."""
-        algorithms = [core.algorithms[0] for core in self.soc.cores[:2]]
-        self._program = program
-        with self.run(build_baremetal(self.soc, algorithms), prompt="uart:~$ ", linger=1_000_000) as process:
-            process.communicate("".join(f"hash bench {each.name} 64 2048\n" for each in algorithms).encode())
-
-    @contextmanager
-    def _counting_use(self) -> Iterator[None]:
-        before = os.times().children_user
-        try:
-            yield
-        finally:
-            with suppress(OSError), self._use.open("ab") as use:  # the cache may be read-only
-                if use.tell() < 10 * TUNE_AFTER_SECONDS:
-                    use.write(bytes(round(10 * (os.times().children_user - before))))
 
     @contextmanager
     def run(
@@ -111,7 +79,7 @@ class Simulator:
         line to `profile` for each instruction that has run: its address and its cycles.
         """
         contents = (contents or Contents()).with_program(firmware, self.soc, self._memories)
-        with TemporaryDirectory(prefix="hashsoc-") as folder, self._counting_use():
+        with TemporaryDirectory(prefix="hashsoc-") as folder:
             for file in self._design.glob("*.init"):
                 shutil.copy(file, folder)
             for name, text in contents.files(self._memories).items():

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from hashsoc.soc.tools import BuildError
@@ -16,6 +16,13 @@ VERILATOR_FLAGS = (
 )
 # Without VL_TIME_CONTEXT the runtime refers weakly to `sc_time_stamp`, which macOS's linker refuses.
 COMPILER_FLAGS = ("-std=c++17", "-w", "-fno-stack-protector", "-fcf-protection=none", "-DVL_TIME_CONTEXT")
+# A cycle runs once through more code than the host's instruction cache holds. So these keep the code short and
+# straight, and let GCC follow a value through a function of that size.
+GCC_FLAGS = (
+    *("-fno-align-jumps", "-fno-align-labels", "-fno-thread-jumps", "-fno-guess-branch-probability", "-fno-gcse"),
+    *("-fno-tree-vectorize", "-fno-tree-pre", "-fno-code-hoisting", "-fallow-store-data-races"),
+    *(f"--param={limit}=50000" for limit in ("sccvn-max-alias-queries-per-access", "dse-max-alias-queries-per-store")),
+)
 BIT_BY_BIT = re.compile(r"    (\w+)\[0\] = (\w+)\[31\];\n(?:    \1\[\d+\] = \2\[\d+\];\n){31}")
 
 
@@ -42,23 +49,15 @@ def _for_speed(verilog: str) -> str:
     return BIT_BY_BIT.sub(as_one_word, verilog.replace("/* verilator public */", ""))
 
 
-def can_use_profiles() -> bool:
-    """On macOS `g++` is Clang, whose profiles need another tool."""
-    return "clang" not in run("g++", "--version")
-
-
 def verilate(
     sources: Sequence[Path],
     top: str,
     main: Path,
-    optimise: str = "-O1",
+    optimise: str = "-O2",
     doing: str = "",
     trace: bool = False,
-    train: Callable[[Path], None] | None = None,
 ) -> Path:
     """The cached program. Its `main` sees the module `top` as the class `Vtop`, and `trace` as `VM_TRACE`.
-
-    `train` is given a first build to run on typical work, and the program is then compiled again for that profile.
 
     The compiler is called directly, because Verilator's makefiles refuse a path with a space, and compile the same
     runtime again for every design.
@@ -89,18 +88,13 @@ def verilate(
 
         run_once = sorted(work.glob("*__Slow.cpp"))
         every_cycle = [*sorted(set(work.glob("*.cpp")) - set(run_once)), main]
-        profile = ["-fprofile-generate"] if train else []
+        tuning = [] if "clang" in run("g++", "--version") else GCC_FLAGS  # as `g++` is on macOS
         steps = [
-            lambda: compile_together(every_cycle, work / "fast.o", optimise, *profile),
+            lambda: compile_together(every_cycle, work / "fast.o", optimise, *tuning),
             lambda: cached("verilator-runtime", tools, build_runtime) / "runtime.o",
             lambda: compile_together(run_once, work / "slow.o", "-O0"),
         ]
-        link: list[str | Path] = [*in_parallel(lambda step: step(), steps), "-pthread", *["-lz"] * trace]
-        run("g++", *link, *profile, "-o", program)
-        if train:
-            train(program)
-            compile_together(every_cycle, work / "fast.o", optimise, "-fprofile-use")
-            run("g++", *link, "-o", program)
+        run("g++", *in_parallel(lambda step: step(), steps), "-pthread", *["-lz"] * trace, "-o", program)
         shutil.rmtree(work)
 
-    return cached("verilator", [*tools, optimise, repr(bool(train)), top, *sources, main], build, doing) / "simulator"
+    return cached("verilator", [*tools, optimise, *GCC_FLAGS, top, *sources, main], build, doing) / "simulator"

@@ -25,7 +25,7 @@ PROGRAM_BYTES = 96 * 1024  # more than the Tang Nano has
 
 def soak(names, operations, folder, machine=PLAIN):
     """On a board, a part of everything lies in DRAM, and some messages in flash."""
-    simulator = Simulator(select_cores(names), machine=machine, tune=operations > 20_000 or None)
+    simulator = Simulator(select_cores(names), machine=machine)
     memories = () if machine == PLAIN else ("dram", IN_FLASH)
     firmware, expected = soak_program(simulator.soc, operations, folder, *memories)
     with simulator.run(firmware, contents=Contents(memories[1:])) as process:

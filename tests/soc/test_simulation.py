@@ -7,6 +7,7 @@ import pytest
 from hashsoc.gateware.catalog import DEFAULT_CORES
 from hashsoc.soc.sim import design
 from hashsoc.soc.sim.simulator import HERE, Simulator
+from hashsoc.soc.system import HashSoC
 from hashsoc.soc.tools import BuildError, verilator
 from hashsoc.soc.tools.gcc import require_picolibc, riscv_tool
 from support.shell import firmware, simulator
@@ -41,34 +42,23 @@ hash bench shake128 9 --cold
 """
 
 
-def transcript(simulation):
-    with simulation.run(firmware("baremetal"), prompt="uart:~$ ", linger=1_000_000) as process:
+def transcript(simulation, program):
+    with simulation.run(program, prompt="uart:~$ ", linger=1_000_000) as process:
         text = process.communicate(SESSION)[0]
     assert sha256(b"abc").hexdigest().encode() in text and b"error" not in text
     return text
 
 
-@pytest.mark.exhaustive
+class PlainSoC(HashSoC):
+    def add_resting_clocks(self, serial):
+        pass
+
+
 def test_the_plain_rtl_counts_the_same_cycles(tmp_path, monkeypatch):
-    fast = transcript(simulator())
-    monkeypatch.setattr(design, "rest_idle_lanes", lambda soc: None)
-    monkeypatch.setattr(design, "with_resting_peripherals", lambda soc, pads: soc.finalize() or soc)
+    program = firmware("baremetal")
+    fast = transcript(simulator(), program)
+    monkeypatch.setattr(design, "RestingSoC", PlainSoC)
     monkeypatch.setattr(verilator, "_for_speed", str)
+    monkeypatch.setattr(verilator, "GCC_FLAGS", ("-O1",))
     monkeypatch.setenv("HASHSOC_CACHE", str(tmp_path))
-    assert transcript(Simulator(DEFAULT_CORES)) == fast
-
-
-@pytest.mark.exhaustive
-def test_a_tuned_simulation_counts_the_same_cycles():
-    assert transcript(Simulator(DEFAULT_CORES, tune=True)) == transcript(Simulator(DEFAULT_CORES, tune=False))
-
-
-def test_only_a_simulation_that_is_much_used_is_tuned(tmp_path, monkeypatch):
-    builds = []
-    monkeypatch.setattr(
-        "hashsoc.soc.sim.simulator.verilate", lambda *_, train=None, **__: builds.append(train) or tmp_path / "a" / "b"
-    )
-    for tenths, tunes in [(599, False), (600, True)]:
-        (tmp_path / "a.use").write_bytes(bytes(tenths))
-        Simulator(DEFAULT_CORES)
-        assert bool(builds[-1]) == tunes
+    assert transcript(Simulator(DEFAULT_CORES), program) == fast
