@@ -84,7 +84,7 @@ static __attribute__((noinline)) int sort(size_t count)
 	return numbers[0];
 }
 
-static volatile uint32_t was_reset __attribute__((section(".noinit")));
+static volatile uint32_t was_reset __attribute__((section(".kept"))); /* loaded, but not restored */
 
 static void reset_later(void)
 {
