@@ -93,10 +93,7 @@ def benchmark_tables() -> Iterator[tuple[str, Table]]:
                     f"{name}-headline",
                     Table(headings, [line for line in lines if re.search(HEADLINES[name], line[0])]),
                 )
-    profile, sphlib = stored("short-call"), stored("sphlib")
-    for engine in ("hw", "sw"):
-        parts = [(f"`{name}`", cycles) for name, cycles in profile[engine].items()]
-        yield f"short-call-{engine}", Table(("function", "cycles"), [*parts, ("all", sum(profile[engine].values()))])
+    sphlib = stored("sphlib")
     races = [(name, each["hashsoc_cycles"], each["sphlib_cycles"]) for name, each in sphlib["results"].items()]
     headings = ("algorithm", "our cycles", "sphlib's", "theirs / ours")
     yield "sphlib", Table(headings, [(name, ours, theirs, theirs / ours) for name, ours, theirs in races])

@@ -12,6 +12,7 @@ from hashsoc.host.client.link import TargetError, open_port
 from hashsoc.host.client.shell import CommandFailed, Shell
 from hashsoc.host.program import load
 from hashsoc.soc.memories import DRAM_ORIGIN
+from hashsoc.soc.zephyr import find_workspace
 from support.command import (
     SLOW_BOARD,
     hashsoc,
@@ -164,6 +165,17 @@ def test_gdb_stops_at_a_failure_which_then_takes_its_course(debugging, text, sto
     said, status, _, messages = debugging(text, "continue", "backtrace 8", "continue")
     in_order(said, stop, "terminated with signal")
     assert status == 1 and messages.startswith(f"error: {error}")
+
+
+def test_a_zephyr_shell_runs_a_zephyr_program_which_takes_none_itself(tmp_path):
+    if not find_workspace():
+        pytest.skip("there is no Zephyr workspace")
+    with started("sim", "--pty", link := tmp_path / "port", "--board", "ulx3s", "--os", "zephyr") as board:
+        wait_until(link.exists, board)
+        done = run(link, "--app", PROGRAMS / "zephyr_crash", input=b"hash start\ncrash\n")
+        assert b"unknown command 'hash start'" in done.stdout and b"code at 50, stack at 40" in done.stdout
+        in_order(done.stderr.decode(), r"error: a CPU exception at 0x50\w+, in load ", "called from crash ")
+        assert done.returncode == 1 and shell_is_back(link)
 
 
 def test_a_build_without_gdb_has_no_monitor(tmp_path):

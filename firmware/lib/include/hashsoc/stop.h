@@ -26,7 +26,11 @@ struct hashsoc_crash {
 
 static inline bool hashsoc_is_tethered(void)
 {
+#if defined(HASHSOC_OWN_SHELL) && !defined(HASHSOC_CSR_DRAM_SETUP)
+	return false; /* it starts no program, and has no room to spare */
+#else
 	return HASHSOC_CSR_UART_TETHER_CONTROL & HASHSOC_TETHER_ON;
+#endif
 }
 
 /* To the host at the other end of the line, or else to the simulation. */

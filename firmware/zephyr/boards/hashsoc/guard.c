@@ -1,8 +1,10 @@
 /* Turns the supervisor's alarms on, and makes them fatal errors. */
 #include "guard.h"
 
+#include <hashsoc/stop.h>
 #include <kernel_internal.h>
 #include <zephyr/init.h>
+#include <zephyr/linker/linker-defs.h>
 
 K_THREAD_STACK_DECLARE(z_main_stack, CONFIG_MAIN_STACK_SIZE);
 
@@ -34,3 +36,27 @@ FUNC_NORETURN void hashsoc_report_alarm(uint32_t alarms)
 	k_sys_fatal_error_handler(reason, NULL);
 	k_fatal_halt(reason);
 }
+
+#ifdef TELLS_CALLERS
+const struct arch_esf *hashsoc_last_trap;
+
+const struct hashsoc_crash *hashsoc_last_crash(void)
+{
+	static struct hashsoc_crash crash;
+	const struct arch_esf *const trap = hashsoc_last_trap;
+	uintptr_t start = (uintptr_t)z_interrupt_stacks, size = sizeof(z_interrupt_stacks);
+
+	if (!trap)
+		return NULL;
+	if ((uintptr_t)trap - start >= size) {
+		start = COND_CODE_1(CONFIG_MULTITHREADING, (_current->stack_info.start), ((uintptr_t)z_main_stack));
+		size = COND_CODE_1(CONFIG_MULTITHREADING, (_current->stack_info.size), (sizeof(z_main_stack)));
+	}
+	crash = (struct hashsoc_crash){
+		.pc = trap->mepc, .ra = trap->ra, .sp = (uintptr_t)(trap + 1), .fp = trap->s0,
+		.stack_start = start, .stack_end = start + size,
+		.code_start = (uintptr_t)__text_region_start, .code_end = (uintptr_t)__text_region_end,
+	};
+	return &crash;
+}
+#endif

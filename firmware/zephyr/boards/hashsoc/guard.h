@@ -15,4 +15,16 @@
 /* The reason of the fatal error that the bus's alarm is. */
 #define ERR_NO_MEMORY K_ERR_ARCH_START
 
+/* hashsoc's own shell has no room to tell a crash's callers. */
+#if defined(CONFIG_BOARD_HASHSOC_GUARD) && !defined(HASHSOC_OWN_SHELL)
+#define TELLS_CALLERS
+#endif
+
+#ifndef TELLS_CALLERS
+#define hashsoc_last_crash() NULL
+#elif !defined(_ASMLANGUAGE)
+/* The registers and the stack at the latest trap. */
+const struct hashsoc_crash *hashsoc_last_crash(void);
+#endif
+
 #endif

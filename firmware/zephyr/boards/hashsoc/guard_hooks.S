@@ -18,6 +18,9 @@
 
 /* Every trap starts here. Only an interrupt comes back with a limit: the others are fatal, or irq_offload()'s. */
 __soc_is_irq:
+#ifdef TELLS_CALLERS
+	sw	sp, hashsoc_last_trap, t1
+#endif
 	li	t2, 0
 	csrr	a0, mcause
 	srli	a0, a0, 31
