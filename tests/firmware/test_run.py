@@ -22,6 +22,7 @@ from support.command import (
     simulated_board,
     started,
     the_error,
+    wait_until,
 )
 from support.gdb import debug
 

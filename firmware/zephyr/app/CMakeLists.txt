@@ -8,6 +8,7 @@ find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(hashsoc_shell)
 
 target_sources(app PRIVATE work_queue.c)
+zephyr_compile_definitions(HASHSOC_OWN_SHELL) # only this one takes programs from `hashsoc run`
 
 # CONFIG_LTO would include the drivers, and Zephyr's table of interrupt handlers does not allow that on RISC-V.
 foreach(library zephyr kernel arch__riscv__core)

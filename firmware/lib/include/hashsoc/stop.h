@@ -104,6 +104,4 @@ static inline void hashsoc_tell_end(const char *failure, const struct hashsoc_cr
 
 #endif
 
-#define hashsoc_end_simulation(failure) hashsoc_tell_end(failure, NULL)
-
 #endif

@@ -6,6 +6,7 @@ zephyr_library_sources_ifdef(CONFIG_BOARD_HASHSOC_WATCHDOG watchdog.c)
 zephyr_library_sources_ifdef(CONFIG_BOARD_HASHSOC_GUARD guard.c guard_hooks.S)
 zephyr_link_libraries_ifdef(CONFIG_BOARD_HASHSOC_GUARD -Wl,--wrap=z_riscv_switch)
 zephyr_linker_sources(SECTIONS reset.ld)
+zephyr_linker_sources(RAM_SECTIONS stacks.ld)
 
 if(CONFIG_MCUBOOT OR CONFIG_BOOTLOADER_MCUBOOT)
   include(mcuboot.cmake)

@@ -59,7 +59,7 @@ FUNC_NORETURN void arch_system_halt(unsigned int reason)
 	if (place) /* an alarm comes a few instructions after its cause */
 		append_address(text, is_alarm ? " near 0x" : " at 0x", place);
 	if (!WATCHDOG_WILL_RESET)
-		hashsoc_end_simulation(text);
+		hashsoc_tell_end(text, place && reason != K_ERR_STACK_CHK_FAIL ? hashsoc_last_crash() : NULL);
 	send("\r\nerror: ");
 	send(text);
 	send("\r\n");

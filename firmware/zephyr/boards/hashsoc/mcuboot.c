@@ -79,7 +79,7 @@ fih_ret __wrap_boot_go(struct boot_rsp *response)
 void mcuboot_status_change(mcuboot_status_type_t status)
 {
 	if (status == MCUBOOT_STATUS_NO_BOOTABLE_IMAGE_FOUND && !IS_ENABLED(CONFIG_BOOT_SERIAL_NO_APPLICATION))
-		hashsoc_end_simulation("MCUboot found no image that it may start");
+		hashsoc_tell_end("MCUboot found no image that it may start", NULL);
 	if (status != MCUBOOT_STATUS_BOOTABLE_IMAGE_FOUND)
 		return;
 

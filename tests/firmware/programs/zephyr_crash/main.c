@@ -4,7 +4,7 @@
 
 static int *volatile odd = (int *)0x40000001;
 
-static __noinline int load(void)
+static __attribute__((noinline)) int load(void)
 {
 	return *odd;
 }
