@@ -45,9 +45,12 @@ _Noreturn void fail(int error);
 		(int32_t)cycles_;                                     \
 	})
 
-/* The loop is part of the copy, so that no other code runs between two runs. */
+/*
+ * The first copy starts where the cache does, so that other code cannot move the copies within it. The loop is part of
+ * a copy, so that no other code runs between two runs.
+ */
 #define COPY(name, number)                                                                           \
-	__attribute__((noipa, no_reorder, used, retain, aligned(CACHE_BYTES / 16)))                  \
+	__attribute__((noipa, no_reorder, used, retain, aligned(number ? 256 : CACHE_BYTES)))        \
 	int32_t name##_copy_##number(const struct call *call, uint32_t runs)                         \
 	{                                                                                            \
 		int32_t least = INT32_MAX;                                                           \
