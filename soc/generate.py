@@ -132,8 +132,10 @@ def catalogue_files(cores: Sequence[Core], software: Sequence[Algorithm]) -> dic
     algorithms = [each for each in all_algorithms() if each in software or each in algorithms_of(cores)]
     core_of = {algorithm: core for core in cores for algorithm in core.algorithms}
     declarations = [f"extern const struct hashsoc_algorithm {c_name(each)};" for each in algorithms]
+    in_hardware = [f"#define {c_name(each).upper()}_HAS_CORE" for each in core_of]
     return {
         "hashsoc/algorithms.h": _header("HASHSOC_ALGORITHMS_H", ["#include <hashsoc/hashsoc.h>\n", *declarations]),
+        "hashsoc/cores.h": _header("HASHSOC_CORES_H", in_hardware),
         "hashsoc/job.h": job_header(),
         "algorithms.c": "".join(
             [

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from benchmarks.harness.program import Call, Program
 from benchmarks.harness.tables import Cells, Row, speed_up, tabulated
-from support.mbedtls_source import mbedtls
+from support.mbedtls_source import PSA, mbedtls
 
 HERE = Path(__file__).parent
-PSA = ("", "_client", "_driver_wrappers_no_static", "_hash", "_mac", "_slot_management")
-MODULES = ("constant_time", "md", "pkcs5", "platform_util", "sha256", *(f"psa_crypto{part}" for part in PSA))
+MODULES = (*PSA, "md", "pkcs5", "sha256")
+PSA_ALGORITHMS = {"sha256": 0x02000009, "sha3_256": 0x02000011}
 DATA = random.Random(0).randbytes(16384)
 KEY = DATA[-32:]
 
@@ -25,8 +25,8 @@ def program(engine: str) -> Program:
     return Program([HERE / "tasks.c", *files], flags, software=engine == "SW")
 
 
-def hashed(task: str, size: int) -> Call:
-    return Call(task, inputs=[DATA[:size]], output=hashlib.sha256(DATA[:size]).digest())
+def hashed(task: str, size: int, name: str = "sha256") -> Call:
+    return Call(task, "", [DATA[:size]], [PSA_ALGORITHMS[name]], hashlib.new(name, DATA[:size]).digest())
 
 
 def authenticated(task: str, size: int) -> Call:
@@ -44,7 +44,9 @@ def measure() -> Iterator[Row]:
     calls = {
         "`psa_hash_compute`, SHA-256 of 64 bytes": hashed("psa_hash", 64),
         "`psa_hash_compute`, SHA-256 of 4 KiB": hashed("psa_hash", 4096),
+        "`psa_hash_compute`, SHA3-256 of 4 KiB": hashed("psa_hash", 4096, "sha3_256"),
         "`psa_mac_compute`, HMAC-SHA-256 of 32 bytes": authenticated("psa_mac", 32),
+        "The same by setup, update and finish": authenticated("psa_mac_in_parts", 32),
         "`mbedtls_md`, SHA-256 of 16 KiB in 1 KiB updates": hashed("md_in_parts", 16384),
         "`mbedtls_md_hmac`, SHA-256 of 1 KiB": authenticated("md_hmac", 1024),
         "PBKDF2-HMAC-SHA-256, 10 iterations": Call("pbkdf2", "", [KEY, DATA[:16]], [10], derived),

@@ -7,13 +7,6 @@
 #define SHA256 mbedtls_md_info_from_type(MBEDTLS_MD_SHA256)
 #define HMAC PSA_ALG_HMAC(PSA_ALG_SHA_256)
 
-/* Hashes and MACs need none. */
-psa_status_t mbedtls_psa_external_get_random(mbedtls_psa_external_random_context_t *context, uint8_t *output,
-					     size_t size, size_t *written)
-{
-	return PSA_ERROR_INSUFFICIENT_ENTROPY;
-}
-
 TASK(md_in_parts)
 {
 	mbedtls_md_context_t context;
@@ -42,26 +35,46 @@ TASK(pbkdf2)
 						  call.out));
 }
 
+/* The first number is PSA's for the hash. */
 TASK(psa_hash)
 {
 	size_t written;
 
 	CHECK(psa_crypto_init());
-	return TIME(psa_hash_compute(PSA_ALG_SHA_256, IN(0), call.out, call.out_bytes, &written));
+	return TIME(psa_hash_compute(call.numbers[0], IN(0), call.out, call.out_bytes, &written));
+}
+
+static __attribute__((noinline)) psa_key_id_t key_of(const uint8_t *secret, size_t size)
+{
+	static psa_key_id_t key;
+	psa_key_attributes_t attributes = PSA_KEY_ATTRIBUTES_INIT;
+
+	if (key)
+		return key;
+	psa_set_key_type(&attributes, PSA_KEY_TYPE_HMAC);
+	psa_set_key_usage_flags(&attributes, PSA_KEY_USAGE_SIGN_MESSAGE);
+	psa_set_key_algorithm(&attributes, HMAC);
+	CHECK(psa_crypto_init() ?: psa_import_key(&attributes, secret, size, &key));
+	return key;
 }
 
 TASK(psa_mac)
 {
-	static psa_key_id_t key;
+	const psa_key_id_t key = key_of(IN(0));
 	size_t written;
 
-	if (!key) {
-		psa_key_attributes_t attributes = PSA_KEY_ATTRIBUTES_INIT;
-
-		psa_set_key_type(&attributes, PSA_KEY_TYPE_HMAC);
-		psa_set_key_usage_flags(&attributes, PSA_KEY_USAGE_SIGN_MESSAGE);
-		psa_set_key_algorithm(&attributes, HMAC);
-		CHECK(psa_crypto_init() ?: psa_import_key(&attributes, IN(0), &key));
-	}
 	return TIME(psa_mac_compute(key, HMAC, IN(1), call.out, call.out_bytes, &written));
+}
+
+TASK(psa_mac_in_parts)
+{
+	const psa_key_id_t key = key_of(IN(0));
+	size_t written;
+
+	return TIME(({
+		psa_mac_operation_t mac = PSA_MAC_OPERATION_INIT;
+
+		psa_mac_sign_setup(&mac, key, HMAC)
+			?: psa_mac_update(&mac, IN(1)) ?: psa_mac_sign_finish(&mac, call.out, call.out_bytes, &written);
+	}));
 }

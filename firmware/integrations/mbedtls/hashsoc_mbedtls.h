@@ -1,4 +1,4 @@
-/* The context behind Mbed TLS's SHA-256 and SHA-512. Its fields are private. */
+/* The context behind each of Mbed TLS's hashes. Its fields are private. */
 #ifndef HASHSOC_MBEDTLS_H
 #define HASHSOC_MBEDTLS_H
 

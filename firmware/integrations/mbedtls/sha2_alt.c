@@ -1,63 +1,11 @@
-/* SHA-2 for Mbed TLS 3.6, where its configuration defines MBEDTLS_SHA256_ALT or MBEDTLS_SHA512_ALT. */
-#include "hashsoc_mbedtls.h"
+/* mbedtls_sha256_*() and mbedtls_sha512_*() of Mbed TLS 3.6, with MBEDTLS_SHA256_ALT and MBEDTLS_SHA512_ALT. */
+#include "hashsoc_movable.h"
 
 #include <errno.h>
 #include <hashsoc/algorithms.h>
 #include <mbedtls/error.h>
 #include <mbedtls/sha256.h>
 #include <mbedtls/sha512.h>
-#include <string.h>
-
-#ifndef HASHSOC_MBEDTLS_ENGINE
-#define HASHSOC_MBEDTLS_ENGINE HASHSOC_HW
-#endif
-
-static inline uint8_t aligned_word(const struct hashsoc_mbedtls_context *context)
-{
-	return (uintptr_t)context->words / 4 % 2;
-}
-
-/* NULL, which every call refuses, if none is open. */
-static inline struct hashsoc_context *hash_of(struct hashsoc_mbedtls_context *context)
-{
-	const uint8_t first = aligned_word(context);
-
-	if (!context->open)
-		return NULL;
-	if (first != context->first_word) {
-		memmove(context->words + first, context->words + context->first_word, sizeof(struct hashsoc_context));
-		context->words[first ? 0 : sizeof(struct hashsoc_context) / 4] = 0; /* the word that was left */
-		context->first_word = first;
-	}
-	return (struct hashsoc_context *)(context->words + first);
-}
-
-/* An ended hash has wiped itself. */
-static inline void abandon(struct hashsoc_mbedtls_context *context)
-{
-	if (context->open)
-		hashsoc_wipe(context, sizeof(*context));
-}
-
-static inline int start(struct hashsoc_mbedtls_context *context, const struct hashsoc_algorithm *algorithm)
-{
-	abandon(context);
-	context->first_word = aligned_word(context);
-
-	const int error = hashsoc_init((void *)(context->words + context->first_word), algorithm, HASHSOC_MBEDTLS_ENGINE);
-
-	context->open = !error;
-	return error;
-}
-
-static inline int finish(struct hashsoc_mbedtls_context *context, void *digest)
-{
-	const int error = hashsoc_final(hash_of(context), digest);
-
-	if (!error)
-		context->open = false;
-	return error;
-}
 
 static inline int translate(int error, int bad_input)
 {
