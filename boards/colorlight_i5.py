@@ -12,7 +12,7 @@ BOARD = Board(
     devices=(ecp5("25F", Platform, "colorlight-i5"),),
     toolchain="trellis",
     pll=lambda platform: ECP5PLL(),
-    clock_hz=50_000_000,
+    clock_hz=60_000_000,
     bridge=DAPLINK,
     reset=Pin("cpu_reset_n", active_low=True),
     leds=(Pin("user_led_n", active_low=True),),

@@ -18,7 +18,7 @@ BOARD = Board(
     devices=tuple(ecp5(size, _platform, "orangeCrab", device=size) for size in ("25F", "85F")),
     toolchain="trellis",
     pll=lambda platform: ECP5PLL(),
-    clock_hz=50_000_000,
+    clock_hz=75_000_000,  # above 76.9 MHz the flash would need a slower clock
     bridge=None,
     reset=Pin("usr_btn", active_low=True),
     leds=pins("user_led", range(3), active_low=True),  # red, green and blue

@@ -26,7 +26,7 @@ BOARD = Board(
     devices=tuple(ecp5(size, _platform, "ulx3s", device=size) for size in ("85F", "45F", "25F", "12F")),
     toolchain="trellis",
     pll=lambda platform: ECP5PLL(),
-    clock_hz=50_000_000,
+    clock_hz=60_000_000,
     bridge=FT231X,
     reset=Pin("rst"),
     leds=pins("user_led", range(8)),

@@ -6,20 +6,20 @@ from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
-from migen import If
 
 from hashsoc.gateware.catalog import DEFAULT_CORES, Core
 from hashsoc.gateware.dma.ports import PrivateRam
 from hashsoc.gateware.engine.top import HashEngine
 from hashsoc.gateware.names import select_cores
 from hashsoc.soc.memories import RAM_ORIGIN
+from hashsoc.soc.peripherals.bus import CsrBridge, WatchedMasters
 from hashsoc.soc.peripherals.ram import SharedRam
 from hashsoc.soc.peripherals.supervisor import Supervisor
 from hashsoc.soc.peripherals.uart import Uart
 from hashsoc.soc.tools import BuildError
 
 UART_RX_BYTES = 4096  # the line has no flow control, so this is what absorbs a paste
-BUS_TIMEOUT_CYCLES = 2**17  # after the engine's own watchdog, so that only the CPU meets it
+DATA_BUS = "cpu_bus1"  # LiteX's name for it
 
 
 def add_hash_engine(
@@ -67,7 +67,7 @@ class HashSoC(SoCCore):
             cpu_variant="full",  # the smaller ones have no cycle counter
             cpu_reset_address=RAM_ORIGIN,
             bus_bursting=True,
-            bus_timeout=BUS_TIMEOUT_CYCLES,
+            bus_timeout=None,
             integrated_sram_size=0,
             with_uart=False,
         )
@@ -82,9 +82,12 @@ class HashSoC(SoCCore):
         add_hash_engine(self, cores, PrivateRam(self.main_ram.private_port, RAM_ORIGIN, ram_bytes))
         self.slave_is_busy = self.hash.router.master.slave_is_busy  # while it is high, no access times out
 
-    def finalize(self) -> None:
-        """LiteX makes the bus's timer here."""
-        if not self.finalized:
-            super().finalize()
-            ((_, timer),) = self.bus._interconnect.timeout._submodules
-            self.comb += If(self.slave_is_busy, timer.wait.eq(0))
+    def add_csr_bridge(self, name: str, origin: int, register: bool) -> None:
+        """LiteX calls this when the SoC is complete, just before it makes the bus."""
+        masters = self.bus.masters
+        self.csr_bridge = CsrBridge(masters[DATA_BUS], origin, self.csr.address_width)
+        self.bus.add_region(name, SoCRegion(origin, 4 << self.csr.address_width, cached=False))
+        self.csr.add_master(name, self.csr_bridge.csr)
+        self.masters = WatchedMasters([*(masters | {DATA_BUS: self.csr_bridge.rest}).values()], self.slave_is_busy)
+        self.bus.masters = {"all": self.masters.bus}
+        self.comb += self.ctrl.bus_error.eq(self.masters.timed_out)

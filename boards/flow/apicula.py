@@ -11,6 +11,7 @@ from hashsoc.boards.flow.project import TOP
 NEXTPNR, BITSTREAM = "nextpnr-himbaechel-gowin", ".fs"
 LUT_FF_BRAM = ("LUT4", "DFF", "BSRAM")
 LUT_SITES = {r"LUT\d|ALU": 1, r"RAM16SDP\d": 6}
+TAGS_IN_LUTS = 'setattr -set ram_style "distributed" m:ways_0_tags'  # the block RAM is scarcer
 
 
 def _family(device: Device) -> str:
@@ -19,7 +20,8 @@ def _family(device: Device) -> str:
 
 
 def synthesise(project: Path, design: Design) -> Path:
-    return run_yosys(project, design.device, f"synth_gowin -family {_family(design.device).partition('-')[0].lower()}")
+    family = _family(design.device).partition("-")[0].lower()
+    return run_yosys(project, design.device, f"{TAGS_IN_LUTS}; synth_gowin -family {family}")
 
 
 def count_lut4s(netlist: Path) -> int:

@@ -8,7 +8,7 @@ import json
 import random
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from hashsoc.boards.flow.board import Device
 from hashsoc.boards.flow.project import RAM_FILE, TOP
 from hashsoc.boards.flow.stages import stage
+from hashsoc.soc.generate import write_files
 from hashsoc.soc.image import memory_words
 from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.yosys import QUICK_ABC, Timing, fpga_tool_identity, read_timing, run_fpga_tool
@@ -23,8 +24,10 @@ from hashsoc.soc.tools.yosys import QUICK_ABC, Timing, fpga_tool_identity, read_
 BEFORE_SYNTHESIS = (
     QUICK_ABC,
     f"hierarchy -top {TOP}",
-    # The CPU's small memories would take four block RAMs, which on a 25F is 8 KiB of firmware.
-    'setattr -set ram_style "distributed" m:RegFilePlugin_regFile m:ways_0_tags',
+    # The CPU's registers would take two block RAMs, which on a 25F is 4 KiB of firmware.
+    'setattr -set ram_style "distributed" m:RegFilePlugin_regFile',
+    # It never uses what it reads from a cache's word while it writes there, so Yosys need add no bypass.
+    "setattr -set no_rw_check 1 m:ways_0_* m:banks_0",
 )
 
 
@@ -40,22 +43,25 @@ def placeholder(device: Device) -> bytes:
     return random.Random(0).randbytes(device.ram_bytes)
 
 
-def run_yosys(project: Path, device: Device, synthesis: str) -> Path:
-    """The cached JSON netlist, with the placeholder in its RAM. Wide LUTs would double Keccak's area."""
+def run_yosys(project: Path, device: Device, synthesis: str, edit: Callable[[str], str] = str) -> Path:
+    """The cached JSON netlist, with the placeholder in its RAM. Wide LUTs would double Keccak's area.
+
+    `edit` may rewrite each Verilog file.
+    """
     verilog = sorted(project.glob("*.v"))
-    sources = [*verilog, *sorted(set(project.glob("*.init")) - {project / RAM_FILE})]
+    sources = {file.name: edit(file.read_text()) for file in verilog}
+    sources |= {file.name: file.read_text() for file in sorted(project.glob("*.init"))}
+    sources[RAM_FILE] = memory_words(placeholder(device))
     reading = f"read_verilog -defer {' '.join(file.name for file in verilog)}"
     steps = (f"{synthesis} -nowidelut -json netlist.json", "tee -q -o cells.json stat -json")
     script = "; ".join([reading, *BEFORE_SYNTHESIS, *steps])
 
     def build(folder: Path) -> None:
-        for source in sources:
-            shutil.copy(source, folder)
-        (folder / RAM_FILE).write_text(memory_words(placeholder(device)))
+        write_files(folder, sources)
         with stage("Synthesising"):
             run_fpga_tool("yosys", "-p", script, cwd=folder)
 
-    return cached("netlist", [fpga_tool_identity("yosys"), script, *sources], build) / "netlist.json"
+    return cached("netlist", [fpga_tool_identity("yosys"), script, repr(sources)], build) / "netlist.json"
 
 
 def count_sites(netlist: Path, sites: dict[str, int]) -> int:

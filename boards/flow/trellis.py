@@ -1,5 +1,6 @@
 """The open ECP5 flow."""
 
+import re
 from pathlib import Path
 
 from hashsoc.boards.flow.block_ram import replace_in_trellis
@@ -13,12 +14,23 @@ NEXTPNR, BITSTREAM = "nextpnr-ecp5", ".bit"
 LUT_FF_BRAM = ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD")
 PLACER = ("--placer", "static")  # several times as quick as the default, and no worse
 # Of a cycle, as ABC's goal for the delay. Given none, it spends 1,300 LUTs on a clock that the SoC does not need.
-LOGIC_SHARE = 0.7
+LOGIC_SHARE = 0.55
+# Neither of the RAM's two ports uses a byte that is being written. Migen cannot say so, and Yosys would add a bypass.
+NO_BYPASS = "setparam -set RD_TRANSPARENCY_MASK 4'b0000 -set RD_COLLISION_X_MASK 4'b1111 c:ram"
+
+
+def _join_cache_bytes(verilog: str) -> str:
+    """The CPU's data cache is four memories of a byte each. As one, it leaves two block RAMs for the caches' tags."""
+    verilog = re.sub(r"reg \[7:0\] (ways_0_data)_symbol0 ", r"reg [31:0] \1 ", verilog)
+    verilog = re.sub(r".*reg \[7:0\] ways_0_data_symbol\d .*\n", "", verilog)
+    return re.sub(r"\b(ways_0_data)_symbol(\d)(\[\w+\])", r"\1\3[8 * \2 +: 8]", verilog)
 
 
 def synthesise(project: Path, design: Design) -> Path:
-    picoseconds = round(LOGIC_SHARE * 1e12 / design.board.clock_hz)
-    return run_yosys(project, design.device, f"scratchpad -set abc9.D {picoseconds}; synth_ecp5 -cmp2softlogic")
+    goal = f"scratchpad -set abc9.D {round(LOGIC_SHARE * 1e12 / design.board.clock_hz)}"
+    synthesis = "synth_ecp5 -cmp2softlogic -nowidelut -run"
+    script = f"{goal}; {synthesis} :map_ram; {NO_BYPASS}; {synthesis} map_ram:"
+    return run_yosys(project, design.device, script, _join_cache_bytes)
 
 
 def count_lut4s(netlist: Path) -> int:

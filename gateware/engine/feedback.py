@@ -33,7 +33,7 @@ class Feedback(Logic):
         self.sink = sink = stream.Endpoint([*PIECE_LAYOUT, *LABELS])
         self.values = values = stream.Endpoint([("data", 64), ("seat", 1)])
         self.hashed = hashed = stream.Endpoint([*PIECE_LAYOUT, ("restore", 1)])
-        self.copied = copied = stream.Endpoint(PIECE_LAYOUT)
+        self.copied = copied = stream.Endpoint([*PIECE_LAYOUT, ("value", 1)])
 
         # # #
 
@@ -70,5 +70,6 @@ class Feedback(Logic):
             hashed.last.eq(sink.ends_pass),
             sink.connect(copied, keep={"data", "offset", "size"}),
             copied.valid.eq(sink.valid & sink.copied & may_hash),
+            copied.value.eq(~sink.hashed),
             copied.last.eq(sink.ends_pass),
         ]

@@ -50,7 +50,7 @@ class Lane(Logic):
         self.feedback = feedback = Feedback()
         self.aligner = aligner = Aligner()
         self.padder = padder = Padder(algorithms)
-        self.padded = padded = stream.PipeReady(PADDED_LAYOUT)
+        self.skid, self.padded = stream.PipeReady(PADDED_LAYOUT), stream.PipeValid(PADDED_LAYOUT)
         self.entered = entered = Stage([("core", len(cores)), *PASS_LAYOUT])
         modules = [self._add_core(core, entered.sink.core[place]) for place, core in enumerate(cores)]
         self.collector = collector = Collector(modules)
@@ -62,7 +62,8 @@ class Lane(Logic):
             reader.source.connect(feedback.sink),
             feedback.hashed.connect(aligner.sink),
             aligner.source.connect(padder.sink, omit={"valid", "ready"}),
-            padder.source.connect(padded.sink),
+            padder.source.connect(self.skid.sink),
+            self.skid.source.connect(self.padded.sink),
             entered.source.connect(collector.passes),
             collector.values.connect(feedback.values),
         ]
@@ -82,7 +83,7 @@ class Lane(Logic):
         self.sync += [
             If(entering.valid & ~is_set_up, is_set_up.eq(1), is_open.eq(1)),
             If(ends(padder.sink), is_open.eq(0)),
-            If(ends(padded.source), has_entered.eq(1)),
+            If(ends(self.padded.source), has_entered.eq(1)),
             If(entering.ready, is_set_up.eq(0), has_entered.eq(0)),
         ]
 
@@ -93,11 +94,11 @@ class Lane(Logic):
             If(submitted & ~collector.collected, ahead.eq(ahead + 1)),
             If(collector.collected & ~submitted, ahead.eq(ahead - 1)),
             If(
-                is_clear & collector.is_empty & ~reader.source.valid,
+                is_clear & collector.has_nothing & ~reader.source.valid,
                 If(planner.bad_context, self.error.eq(Error.CONTEXT)),
                 If(reader.fault != 0, self.error.eq(error_of(reader.fault))),
             ),
-            If(padder.bad_length & collector.is_empty, self.error.eq(Error.LENGTH)),
+            If(padder.bad_length & collector.has_nothing, self.error.eq(Error.LENGTH)),
         ]
         self.comb += [
             feedback.copied.connect(collector.copied, omit={"valid", "ready"}),

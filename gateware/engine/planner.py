@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from litex.soc.interconnect import stream
-from migen import FSM, Cat, Constant, If, Mux, NextState, NextValue, Record, Signal
+from migen import FSM, Cat, If, Mux, NextState, NextValue, Record, Signal
 
 from hashsoc.gateware.bits import Logic, Value
 from hashsoc.gateware.dma.reader import SPAN_LAYOUT
@@ -120,13 +120,13 @@ class Planner(Logic):
             job.raw_bits().eq(Mux(other.live, other.raw_bits(), Cat(jobs.payload.raw_bits(), jobs.valid, ~job.seat))),
             is_older.eq(other.live & ~is_older),
             step_ended.eq(0),
+            list_offset.eq(0),
         )
         fsm.act(
             "START",
             NextValue(passes.feeds_back, ~is_last),
             NextValue(skips_core, iterates & last_step & ~job.steps[0]),
             NextValue(has_ended, 0),
-            NextValue(list_offset, 0),
             If(is_last & must_yield, NextState("TURN")).Elif(
                 passes.ready, If(hashes, NextValue(passes.valid, 1), to_source).Else(NextState("HEADER"))
             ),
@@ -152,11 +152,13 @@ class Planner(Logic):
         after_waiting = If(authenticates & ~first_pass, NextState("VALUE")).Else(to_source)
         fsm.act("WAITING", read(context, waiting_bytes, after_waiting, CONTEXT_WAITING))
 
-        list_is_over = self.wire(Cat(list_offset[3:], Constant(0, 3)) == job.length)
+        list_is_over = Signal()
+        self.sync += list_is_over.eq(list_offset[3:] == job.length)
         counter = Mux(iterates, job.counter, 0)
         fsm.act("SOURCE", read(job.source, job.length, after_source, counter=counter, copied=copies))
         next_segment = [NextValue(list_offset, list_offset + 8), NextState("SEGMENT")]
-        fsm.act("LIST", If(list_is_over, after_source).Else(read(job.source, 8, next_segment, list_offset, urgent=1)))
+        fsm.act("LIST", read(job.source, 8, If(list_is_over, after_source).Else(next_segment), list_offset, urgent=1))
+        fsm.act("LIST", If(list_is_over, spans.valid.eq(0)))
         segment = word.data[:32], word.data[32:], NextState("LIST")
         fsm.act("SEGMENT", If(word.valid, read(*segment, counter=Mux(list_is_over, counter, 0), copied=copies)))
 

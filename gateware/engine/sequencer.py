@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from litex.soc.interconnect import stream
-from migen import FSM, Cat, Constant, If, Mux, NextState, NextValue, Record, Signal
+from migen import FSM, Cat, Constant, If, Mux, NextState, NextValue, Record, Signal, log2_int
 
 from hashsoc.gateware.bits import Logic, Value, any_of, regroup
 from hashsoc.gateware.catalog import Algorithm
@@ -54,7 +54,7 @@ class Sequencer(Logic):
             "START",  # this has lasted since the reset began, so `job` is loaded already
             NextValue(Cat(*job.flatten()[:-1]), self.given.raw_bits()),
             NextValue(address, self.batch[3:]),
-            NextValue(end, self.batch + self.count * JOB_BYTES),
+            NextValue(end, self.batch + (self.count << log2_int(JOB_BYTES))),
             If(~self.is_batch, NextState("CHECK")).Elif(self.batch[:3] != 0, *stop(Error.JOB)).Else(NextState("NEXT")),
         )
         fsm.act("NEXT", NextValue(asked, 0), If(address == end[3:], NextState("FINISHED")).Else(NextState("FETCH")))
@@ -96,20 +96,17 @@ class Sequencer(Logic):
 
     def _rules(self, job: Record, algorithms: Sequence[Algorithm], batch_end: Value) -> list[Value]:
         """Each is high, from the job's second cycle on, if it is broken."""
-        extendable, digest_bytes, has_no_size, is_large = Signal(), Signal(7), Signal(), Signal()
+        digest_bytes = self.select(job.algorithm, {each.id: each.digest_bytes for each in algorithms}, 7)
+        extendable, is_empty, is_a_digest, exceeds_a_digest = Signal(), Signal(), Signal(), Signal()
         self.sync += [
             extendable.eq(any_of(job.algorithm == each.id for each in algorithms if each.extendable)),
-            digest_bytes.eq(self.select(job.algorithm, {each.id: each.digest_bytes for each in algorithms}, 7)),
-            has_no_size.eq(job.output_bytes == 0),
-            is_large.eq(job.output_bytes[7:] != 0),
+            is_empty.eq(job.output_bytes == 0),
+            is_a_digest.eq(job.output_bytes == digest_bytes),
+            exceeds_a_digest.eq((job.output_bytes[7:] != 0) | (job.output_bytes[:7] > digest_bytes)),
         ]
-        size, authenticates = job.output_bytes[:7], does(job, Operation.HMAC)
-        beyond_a_digest = is_large | (size > digest_bytes) | does(job, Operation.SQUEEZE)
-        wrong_size = (
-            has_no_size
-            | (beyond_a_digest & (~extendable | does(job, *REPEATING)))
-            | (authenticates & (size != digest_bytes))
-        )
+        authenticates, is_unbounded = does(job, Operation.HMAC), extendable & ~does(job, *REPEATING)
+        needs_more = exceeds_a_digest | does(job, Operation.SQUEEZE)
+        wrong_size = is_empty | (needs_more & ~is_unbounded) | (authenticates & ~is_a_digest)
         addresses = ((job.gather, job.source), (~does(job, Operation.HASH), job.state), (authenticates, job.operand))
         return [
             (job.operation > max(Operation)) | (self.is_batch & does(job, *SAVING)),

@@ -62,7 +62,8 @@ class HashEngine(Logic):
             scheduler.retired & ~stopped & ~results.overflowed, self.completed.status.eq(self.completed.status + 1)
         )
 
-        start, aborts = self.wire(self.control.re | self.chain.re), Signal()
+        start = self.wire(self.control.re | self.chain.re)
+        self.aborts = aborts = Signal()
         error = Signal(ERROR_BITS)
         self.comb += self.status.fields.error.eq(error)
         self.sync += [

@@ -44,4 +44,4 @@ class RestingSoC(HashSoC):
 
     def add_csr_bridge(self, **options: object) -> None:
         super().add_csr_bridge(**options)
-        self.peripherals_clock = RestingClock("peripherals", self.csr_bridge.wishbone.cyc | self._needs_peripherals)
+        self.peripherals_clock = RestingClock("peripherals", self.csr_bridge.asked | self._needs_peripherals)

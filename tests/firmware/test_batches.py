@@ -147,6 +147,19 @@ def test_a_batch_gives_what_its_jobs_would_one_after_another(soc, engine, count,
     assert soc.read(room, len(model)) == model
 
 
+@pytest.mark.parametrize("memory", ["main_ram", "sram"])
+def test_an_iteration_of_no_steps_may_overlap_its_value(soc, memory):
+    job, context = soc.new(Type.JOB), soc.open(SHAKE, HW)
+    room = soc.allocate(192) if memory == "main_ram" else soc.soc.regions[memory].origin
+    for to in (1, 57, 64, 72, 104, 120, 127):
+        model = bytearray(pattern(192))
+        soc.write(room, model)
+        model[to : to + 64] = model[65:129]
+        assert soc.hashsoc_job_iterate(job, context, 0, 0, room + 65, room + to, 64, 0) == 0
+        assert soc.hashsoc_batch(HW, job, 1, 0) == 0
+        assert soc.read(room, 192) == model
+
+
 @pytest.mark.parametrize("engine", [HW, SW])
 def test_a_job_is_refused_once_its_context_or_key_has_gone(soc, engine):
     job, room = soc.new(Type.JOB), soc.put(bytes(64))

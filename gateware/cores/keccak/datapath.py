@@ -122,10 +122,13 @@ class Keccak(Datapath):
         """
         longest = max(len(self.digest(each)) for each in self.algorithms)
         ends = [(len(self.digest(each)) if each.extendable else longest) - 1 for each in self.algorithms]
-        end, turned = self.select(self.variant, ends, 5), Signal(5)
+        end, turned, is_turned = Signal(5), Signal(5), Signal()
+        self.sync += end.eq(self.select(self.variant, ends, 5))
         turns = self.wire(taken | self._rewinding)
-        self.comb += self._rewinding.eq(saves & (index == 0) & (turned != 0))
-        self.sync += If(turns, turned.eq(Mux(turned == end, 0, turned + 1))).Elif(index == 0, turned.eq(0))
+        self.comb += self._rewinding.eq(saves & (index == 0) & is_turned)
+        self.sync += If(turns, turned.eq(Mux(turned == end, 0, turned + 1)), is_turned.eq(turned != end)).Elif(
+            index == 0, turned.eq(0), is_turned.eq(0)
+        )
         for place, (word, following) in enumerate(zip(self.state, [*self.state[1:], incoming], strict=True)):
             closes_ring = self.wire(turns & (end == place)) if place in ends else 0
             moves = shift | (turns & (place <= min(ends) or end >= place))
