@@ -42,6 +42,6 @@ class RestingSoC(HashSoC):
         ClockDomainsRenamer("lanes")(self.hash.scheduler)
         self.lanes_clock = RestingClock("lanes", self.hash.busy)
 
-    def add_csr_bridge(self, **options: object) -> None:
-        super().add_csr_bridge(**options)
+    def add_csr_bridge(self, name: str, origin: int, register: bool) -> None:
+        super().add_csr_bridge(name, origin, register)
         self.peripherals_clock = RestingClock("peripherals", self.csr_bridge.asked | self._needs_peripherals)
