@@ -17,6 +17,7 @@ NAMES = (
     "batches",
     "signatures",
     "post_quantum",
+    "boot",
     "mbedtls",
     "memories",
     "stock_soc",

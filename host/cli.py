@@ -22,7 +22,7 @@ from hashsoc.soc.tools import BuildError
 
 FAILURE, WRONG_USAGE = 1, 2
 # Each is a module of `commands` that exports `command`.
-COMMANDS = ("demo", "list", "sim", "run", "sum", "bench", "check", "build", "eval", "export", "report")
+COMMANDS = ("demo", "list", "sim", "run", "sum", "bench", "check", "build", "image", "eval", "export", "report")
 
 log = logging.getLogger("hashsoc")
 

@@ -21,7 +21,9 @@ from hashsoc.soc.tools.files import replace_file
 DEFAULT_BAUD = 115200
 MIN_BAUD, MAX_BAUD = 1200, 3_000_000
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+VERSION_LIMITS = (0xFF, 0xFF, 0xFFFF, 0xFFFF_FFFF)
 
+Version = tuple[int, ...]  # MCUboot's: major, minor, revision and build
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
@@ -50,6 +52,14 @@ def _address(text: str) -> int:
         return int(text, 0)
     except ValueError:
         raise click.BadParameter(f"{text!r} is not a number") from None
+
+
+def version(text: str) -> Version:
+    parts = re.fullmatch(r"([0-9]{1,3})(?:\.([0-9]{1,3})(?:\.([0-9]{1,5})(?:\+([0-9]{1,10}))?)?)?", text)
+    numbers = tuple(map(int, parts.groups("0"))) if parts else ()
+    if not numbers or any(number > limit for number, limit in zip(numbers, VERSION_LIMITS, strict=True)):
+        raise click.BadParameter(f"{text!r} is not a version from 0.0.0 to 255.255.65535, such as 1.2.3 or 1.2.3+4")
+    return numbers
 
 
 cores = click.option(
@@ -95,6 +105,17 @@ gdb = click.option(
     type=click.IntRange(0, 65535),
     help="Wait for GDB on this TCP port of 127.0.0.1, to debug a bare-metal --app. 0 takes any free port.",
 )
+boot_key = click.option(
+    "--boot-key",
+    "boot_keys",
+    metavar="PUBLIC_KEY",
+    type=EXISTING_FILE,
+    multiple=True,
+    help="Make the firmware the boot loader, which starts an image that this key has signed. It may be repeated.",
+)
+boot_min_version = click.option(
+    "--boot-min-version", type=version, metavar="X.Y.Z", help="The lowest version that the boot loader starts."
+)
 port = click.option(
     "--port", metavar="DEVICE", help="A board's serial port, or `auto`. Default: HASHSOC_PORT, or else a simulation."
 )
@@ -126,7 +147,7 @@ def refuse_together(name: str, value: object, **others: object) -> None:
 
 
 class FirmwareChoice(NamedTuple):
-    """What the user said with --os, --firmware, --app, --software, --cflags, --link-address, --elf and --gdb."""
+    """What the user said with the options of these names."""
 
     os: str | None = None
     firmware: Path | None = None
@@ -136,9 +157,15 @@ class FirmwareChoice(NamedTuple):
     link_address: int | None = None
     elf: Path | None = None
     gdb: int | None = None
+    boot_keys: Sequence[Path] = ()
+    boot_min_version: Version | None = None
 
     def checked(self) -> "FirmwareChoice":
         refuse_together("firmware", self.firmware, os=self.os, app=self.app, software=self.software)
+        refuse_together("boot-key", self.boot_keys or None, os=self.os, app=self.app)
+        refuse_together("boot-key", self.boot_keys or None, firmware=self.firmware, software=self.software)
+        if self.boot_min_version and not self.boot_keys:
+            raise click.UsageError("--boot-min-version needs --boot-key")
         if self.cflags and not self.app:
             raise click.UsageError("--cflags needs --app")
         if self.link_address is not None and not self.app:
@@ -158,15 +185,26 @@ class FirmwareChoice(NamedTuple):
 
     @property
     def name(self) -> str:
-        return str(self.firmware or self.os or default_os(self.app))
+        return "the boot loader" if self.boot_keys else str(self.firmware or self.os or default_os(self.app))
+
+    @property
+    def replaces_shell(self) -> bool:
+        return bool(self.app or self.boot_keys)
+
+    def _program(self, soc: Description, software: Sequence[Algorithm]) -> Path:
+        if self.boot_keys:
+            from hashsoc.host.boot.loader import build_loader  # importing cryptography takes a while
+
+            return build_loader(soc, self.boot_keys, self.boot_min_version or (0, 0, 0, 0))
+        cflags = [*(self.cflags or ()), *[FOR_DEBUGGER] * (self.gdb is not None)]
+        return build_firmware(soc.linked_at(self.link_address), self.name, software, self.app, cflags)
 
     def build(self, soc: Description, default_software: Sequence[Algorithm]) -> Path:
         chosen = default_software if self.software is None else self.software
         self.check_link_address(soc.regions)
         if self.firmware and not soc.is_plain_simulation:
             check_clock(self.firmware, soc.clock_hz)
-        cflags = [*(self.cflags or ()), *[FOR_DEBUGGER] * (self.gdb is not None)]
-        program = self.firmware or build_firmware(soc.linked_at(self.link_address), self.name, chosen, self.app, cflags)
+        program = self.firmware or self._program(soc, chosen)
         if self.elf:
             replace_file(self.elf, program.read_bytes())
         return program

@@ -5,7 +5,8 @@ The library and the shell need no C library. An application has picolibc.
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hashsoc.firmware import SOURCES
@@ -85,9 +86,9 @@ def _compile_hosted(source: Path, includes: Sequence[str], cflags: Sequence[str]
     return _compile(source, flags, [str(Path.cwd()), run(riscv_tool("gcc"), *flags, "-E", source)])
 
 
-def _layout(soc: Description, is_application: bool) -> dict[str, int]:
+def _layout(soc: Description, stack_bytes: int) -> dict[str, int]:
     """What link.ld is told."""
-    ram, stack_bytes = soc.regions["main_ram"], LEAST_STACK_BYTES if is_application else SHELL_STACK_BYTES
+    ram = soc.regions["main_ram"]
     return {
         "PROGRAM_ORIGIN": soc.program_ram.origin,
         "PROGRAM_END": soc.program_ram.end,
@@ -100,9 +101,15 @@ def _layout(soc: Description, is_application: bool) -> dict[str, int]:
     }
 
 
-def _link(objects: Sequence[Path], flags: Sequence[str], soc: Description, application: Sequence[Path] = ()) -> Path:
+def _link(
+    objects: Sequence[Path],
+    flags: Sequence[str],
+    soc: Description,
+    stack_bytes: int = SHELL_STACK_BYTES,
+    application: Sequence[Path] = (),
+) -> Path:
     gcc = riscv_tool("gcc")
-    layout = [f"-Wl,--defsym={name}={value:#x}" for name, value in _layout(soc, bool(application)).items()]
+    layout = [f"-Wl,--defsym={name}={value:#x}" for name, value in _layout(soc, stack_bytes).items()]
     script = ["-Wl,--gc-sections,--trace", *layout, "-T", str(PORT / "link.ld")]
     arguments = [*CPU_FLAGS, "-nostartfiles", *script, *map(str, objects), *flags]
 
@@ -126,11 +133,30 @@ def _includes(soc: Description, software: Sequence[Algorithm]) -> tuple[Path, li
     return generated, [*PORTABLE_INCLUDES, f"-I{generated}", f"-I{PORT}"]
 
 
-def _compile_ours(sources: Iterable[Path], options: Sequence[str]) -> list[Path]:
+def _compile_ours(
+    sources: Iterable[Path], options: Sequence[str], for_speed: Callable[[Path], bool] = is_for_speed
+) -> list[Path]:
     # Debian's GCC 15 has <stdint.h> only from picolibc.
     flags = [*LIBRARY_FLAGS, *[PICOLIBC] * has_picolibc(), *options, f"-I{PORT / 'libc'}"]
-    work = [(file, flags if is_for_speed(file) else [*flags, *SMALL_FLAGS]) for file in sources]
+    work = [(file, flags if for_speed(file) else [*flags, *SMALL_FLAGS]) for file in sources]
     return in_parallel(lambda item: _compile(*item), work)
+
+
+def build_resident(
+    soc: Description,
+    software: Sequence[Algorithm],
+    sources: Sequence[Path],
+    for_speed: Callable[[Path], bool],
+    size: int,
+    stack_bytes: int,
+) -> Path:
+    """A program with no C library, which keeps to the first `size` bytes of RAM and starts at its `boot_entry`."""
+    generated, includes = _includes(soc, software)
+    files = [*sources, *RUNTIME, *library_sources(), generated / "algorithms.c"]
+    objects = _compile_ours(files, [*includes, f"-I{sources[0].parent}"], for_speed)
+    objects += _compile_ours(software_sources(software), PORTABLE_INCLUDES)
+    kept = replace(soc, regions={"main_ram": replace(soc.regions["main_ram"], size=size)})
+    return _link(objects, ["-Wl,--entry=boot_entry", *NO_C_LIBRARY], kept, stack_bytes)
 
 
 def build_starter(soc: Description) -> Path:
@@ -168,4 +194,4 @@ def build_baremetal(
         system.remove(FOR_APPLICATIONS / "aligned_malloc.c")  # the application has an allocator of its own
     else:
         flags.append("-Wl,--wrap=malloc")
-    return _link([*objects, *compile_hosted(system), *own], flags, soc, application)
+    return _link([*objects, *compile_hosted(system), *own], flags, soc, LEAST_STACK_BYTES, application)

@@ -88,13 +88,17 @@ def told_of(image: bytes, path: Path, home: Region, heap_end: int, ram_taken_to:
     return image[:at] + bounds + image[at + len(bounds) :]
 
 
+def entry_of(path: Path) -> int | None:
+    """Where an ELF file starts. A raw binary does not say."""
+    with path.open("rb") as file, suppress(ELFError):
+        return ELFFile(file)["e_entry"]
+    return None
+
+
 def as_linked(path: Path, soc: Description) -> Description:
     """The SoC with the link address of an ELF file that starts in its RAM or DRAM."""
-    with path.open("rb") as file, suppress(ELFError):
-        entry = ELFFile(file)["e_entry"]
-        if any(entry in region for name, region in soc.regions.items() if name in ("main_ram", "dram")):
-            return soc.linked_at(entry)
-    return soc
+    entry, homes = entry_of(path), [region for name, region in soc.regions.items() if name in ("main_ram", "dram")]
+    return soc.linked_at(entry) if entry is not None and any(entry in home for home in homes) else soc
 
 
 def footprint(path: Path, ram: Region) -> int:

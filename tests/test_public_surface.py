@@ -37,6 +37,7 @@ def python_names():
 
 def c_names():
     for header in (
+        "lib/include/hashsoc/boot.h",
         "lib/include/hashsoc/cycles.h",
         "lib/include/hashsoc/hashsoc.h",
         "lib/include/hashsoc/interrupts.h",

@@ -84,6 +84,8 @@ def _build_application(design: "Design", choice: options.FirmwareChoice, address
 @options.cflags
 @options.link_address("Build only --app, in RAM or DRAM, for a boot loader to start.")
 @options.elf
+@options.boot_key
+@options.boot_min_version
 @options.baud
 @click.option("--toolchain", metavar="NAME", help="For the Tang Nano: apicula, the default, or gowin for Gowin EDA.")
 @click.option("--seed", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Place with this seed alone.")
@@ -107,6 +109,8 @@ def command(
     cflags: tuple[str, ...] | None,
     link_address: int | None,
     elf: Path | None,
+    boot_keys: tuple[Path, ...],
+    boot_min_version: options.Version | None,
     baud: int,
     toolchain: str | None,
     seed: int | None,
@@ -120,8 +124,11 @@ def command(
     With --baud 1000000, files reach the board nearly nine times as fast.
     """
     start = time.monotonic()
-    choice = options.FirmwareChoice(os, firmware, app, software, cflags, link_address, elf).checked()
+    choice = options.FirmwareChoice(os, firmware, app, software, cflags, link_address, elf)
+    choice = choice._replace(boot_keys=boot_keys, boot_min_version=boot_min_version).checked()
     if litex_target is not None:
+        if boot_keys:
+            raise click.UsageError("--boot-key needs --board")
         own = ("board", "device", "dram", "clock", "toolchain", "seed", "load", "flash", "port", "link_address")
         _refuse_given(*own, beside="--litex-target; `-- --help` lists the target's own flags")
         rate = [f"--uart-baudrate={baud}"] if _is_given("baud") else []
@@ -160,7 +167,7 @@ def command(
         loader.flash_bitstream(design, bitstream)
     if load:
         loader.load_bitstream(design, bitstream)
-    if (load or flash) and (app or firmware):
+    if (load or flash) and (choice.replaces_shell or firmware):
         log.info("The board was not asked whether it runs: only the shell would answer")
     elif load or flash:
         bridge = design.board.bridge

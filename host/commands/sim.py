@@ -176,6 +176,8 @@ def _pseudo_terminal(link: Path, baud: int) -> Iterator[int]:
 @options.software
 @options.link_address("Link --app here, in RAM or DRAM, and start it as a boot loader would.")
 @options.elf
+@options.boot_key
+@options.boot_min_version
 @options.gdb
 @click.option("--profile", "profiles", is_flag=True, help="End with the cycles of each function, on standard error.")
 @click.option(
@@ -208,6 +210,8 @@ def command(
     software: Sequence[Algorithm] | None,
     link_address: int | None,
     elf: Path | None,
+    boot_keys: Sequence[Path],
+    boot_min_version: options.Version | None,
     gdb_port: int | None,
     profiles: bool,
     idle_cycles: int,
@@ -217,7 +221,10 @@ def command(
 
     The shell is on this terminal, or reads piped commands and ends after the last. Type `help` there.
     """
-    choice = options.FirmwareChoice(os, firmware, app, software, cflags, link_address, elf, gdb_port).checked()
+    choice = options.FirmwareChoice(os, firmware, app, software, cflags, link_address, elf, gdb_port)
+    choice = choice._replace(boot_keys=boot_keys, boot_min_version=boot_min_version).checked()
+    if boot_keys and not board.board:
+        raise click.UsageError("--boot-key needs --board, for its flash")
     if gdb_port is not None and link:
         raise click.UsageError("--gdb cannot be used with --pty; give it to `hashsoc run` on that port")
     if not real_baud and (bridge_max_baud or bridge_latency is not None):
@@ -238,7 +245,7 @@ def command(
     simulator = Simulator(cores, trace, machine)
     program = choice.build(simulator.soc, algorithms_of(cores))
     bridge = BridgeModel(baud, bridge_max_baud or options.MAX_BAUD, bridge_latency or 0)
-    rate, prompt = bridge if real_baud else None, "" if app else PROMPT
+    rate, prompt = bridge if real_baud else None, "" if choice.replaces_shell else PROMPT
     running = f"Simulating {simulator.soc.core_names} with {choice.name}"
     with ExitStack() as stack:
         server = None if gdb_port is None else stack.enter_context(gdb.listening(gdb_port))
@@ -257,7 +264,12 @@ def command(
                 Tethered(PipeLink(process), keyboard, MONITOR_SECONDS), keyboard, server, elf or program, simulator.soc
             )
             return
-        with keyboard.raw(enter_is_newline=bool(app) and choice.name == "baremetal"):
+        with keyboard.raw(enter_is_newline=bool(boot_keys or (app and choice.name == "baremetal"))):
             saw_error = _relay(process, keyboard)
-        if _ending(process, program, idle_cycles) != Ending.SILENT and saw_error and is_piped and not app:
+        if (
+            _ending(process, program, idle_cycles) != Ending.SILENT
+            and saw_error
+            and is_piped
+            and not choice.replaces_shell
+        ):
             raise TargetError("a command has failed")

@@ -118,7 +118,7 @@ IMAGES = {
     "bit of the digest": (flipped(mcuboot_image(), -1), DAMAGED),
     "erased": (b"", "error: there is no image"),
     "no digest": (mcuboot_image(kind=KEY_HASH), NO_DIGEST),
-    "size that wraps": (mcuboot_image(payload_bytes=2**32 - 1), NO_DIGEST),
+    "size that wraps": (mcuboot_image(payload_bytes=2**32 - 1), "error: the image passes the end of the flash"),
     "for RAM": (mcuboot_image(flags=RAM_LOAD), INTACT),
     "AES-128": (flipped(mcuboot_image(flags=AES128), 40), ENCRYPTED),
     "AES-256": (flipped(mcuboot_image(flags=AES256), 40), ENCRYPTED),
@@ -137,11 +137,8 @@ def boot_check(board, folder, image, **chip):
 
 @pytest.mark.parametrize("case", IMAGES)
 def test_boot_check(board, tmp_path, case):
-    """With `-s`, this prints the cycles in docs/boards.md."""
     image, verdict = IMAGES[case]
-    lines = boot_check(board, tmp_path, image)
-    print("", *lines, sep="\n")
-    assert lines[-1] == verdict
+    assert boot_check(board, tmp_path, image)[-1] == verdict
 
 
 @pytest.mark.parametrize("mib", [4, 8])

@@ -4,6 +4,7 @@ import hashlib
 import io
 import random
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -99,3 +100,15 @@ def hss(message: bytes, *levels: tuple[str, int, int, int], seed: int = 0) -> Si
     result = Signed(lms.u32(len(levels)) + key, message, lms.u32(len(levels) - 1) + rest)
     assert lms.HssPublicKey.deserialize(result.key).verify(message, result.signature)
     return result
+
+
+def slh_dsa_files(stem: str, name: str) -> None:
+    """STEM.pem and STEM.pub, as OpenSSL writes them."""
+    Path(f"{stem}.pem").write_text(slh_dsa_key(name).export_key(format="PEM"))
+    Path(f"{stem}.pub").write_text(slh_dsa_key(name).public_key().export_key(format="PEM"))
+
+
+def lms_files(stem: str, levels: int = 1) -> None:
+    """STEM.prv and STEM.pub, as `hsslms genkey` writes them, with 32 signatures a tree."""
+    with patch.object(lms, "randBytes", random.Random(stem).randbytes):
+        lms.HssLmsPrivateKey.genkey(stem, levels, lms.lms_sha256_m32_h5, lms.lmots_sha256_n32_w2)

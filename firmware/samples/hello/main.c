@@ -1,4 +1,4 @@
-/* The smallest application, which the secure-boot sample is shown with. */
+/* The smallest application, which secure boot is shown with. */
 #include <hashsoc/algorithms.h>
 #include <stdio.h>
 

@@ -1,0 +1,1 @@
+"""Secure boot on the host: keys, signed images, and the boot loader for some keys."""
