@@ -1,6 +1,7 @@
 """Reads a firmware file: the contents of RAM, and the names in it."""
 
 import io
+import re
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -150,10 +151,11 @@ def sources_of(path: Path, addresses: Sequence[int]) -> list[list[str]]:
 
 def functions_of(path: Path) -> list[tuple[int, int, str]]:
     """The start, the end and the name of each, in order. It reaches to the next name, as assembly has no sizes."""
-    listing = run(riscv_tool("nm"), "--defined-only", "--numeric-sort", "--demangle", path).splitlines()
-    symbols = [(int(value, 16), kind, name) for value, kind, name in (line.split(maxsplit=2) for line in listing)]
-    named = [symbol for symbol in symbols if symbol[1] not in "aA"]
-    return [(start, end, name) for (start, kind, name), (end, _, _) in pairwise(named) if kind in "tTW" and start < end]
+    listing = run(riscv_tool("nm"), "--defined-only", "--print-size", "--demangle", path)
+    found = re.findall(r"^(\w{8}) (\w{8})? ?([^aA]) (.*)", listing, re.MULTILINE)
+    named = sorted((int(value, 16), size, kind, name) for value, size, kind, name in found)  # a label before a function
+    spans = ((start, end, kind, name) for (start, _, kind, name), (end, *_) in pairwise(named))
+    return [(start, end, name) for start, end, kind, name in spans if kind in "tTW" and start < end]
 
 
 def memory_words(image: bytes) -> str:

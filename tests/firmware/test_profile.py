@@ -33,3 +33,8 @@ def test_a_profile_adds_up_to_the_programs_own_count_and_changes_no_cycle(tmp_pa
     assert total < cycles.pop("total") == sum(cycles.values()) < 1.01 * total
     assert done.returncode == 1 and done.stderr.endswith(b"error: main returned 3\n")
     assert hashsoc("sim", "--app", tmp_path).stdout == done.stdout
+
+
+def test_a_load_from_null_waits_as_long_as_the_manual_says():
+    done = hashsoc("sim", "--app", Path(__file__).parent / "programs" / "endings", "--profile", input=b"null")
+    assert re.search(rb" 131,\d{3} +[\d.]+%  load\n", done.stderr)
