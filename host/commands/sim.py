@@ -8,6 +8,7 @@ import sys
 import tty
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -28,7 +29,7 @@ from hashsoc.host.program.tether import Tethered
 from hashsoc.host.streams import CHUNK_BYTES, PatientFile
 from hashsoc.soc.image import symbols_of
 from hashsoc.soc.sim.bridge import BridgeModel
-from hashsoc.soc.sim.contents import Contents, Placement
+from hashsoc.soc.sim.contents import Contents, Placement, Press
 from hashsoc.soc.sim.simulator import Ending, Simulator
 
 MONITOR_SECONDS = 600  # in which the debugger's monitor must answer
@@ -120,6 +121,31 @@ def _placements(context: click.Context, option: click.Parameter, texts: Sequence
     return placements
 
 
+def _press(text: str) -> Press:
+    if not (parts := re.fullmatch(r"([0-9]{1,2})@([0-9]{1,9})", text)):
+        raise click.BadParameter(f"{text!r} is not BUTTON@MS, such as 0@50")
+    return Press(*map(int, parts.groups()))
+
+
+@contextmanager
+def _showing_leds() -> Iterator[Path]:
+    """Gives a named pipe, whose lines are shown as they come."""
+
+    def show() -> None:
+        with pipe.open() as changes:
+            for change in changes:
+                log.info("%s%s", change.rstrip(), "\r" * sys.stderr.isatty())  # the terminal may be raw
+
+    with TemporaryDirectory(prefix="hashsoc-") as folder:
+        os.mkfifo(pipe := Path(folder, "leds"))
+        (shower := Thread(target=show, daemon=True)).start()
+        try:
+            with pipe.open("w"):  # so that the pipe ends even if the simulation never opens it
+                yield pipe
+        finally:
+            shower.join()
+
+
 @contextmanager
 def _pseudo_terminal(link: Path, baud: int) -> Iterator[int]:
     """The SoC's end. The user's end stays open here too, or the first program to close it would hang the line up."""
@@ -147,6 +173,20 @@ def _pseudo_terminal(link: Path, baud: int) -> Iterator[int]:
     multiple=True,
     callback=_placements,
     help="Put a file in RAM, DRAM or flash before the boot. It may be repeated.",
+)
+@click.option(
+    "--flash-file",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Keep the board's flash in this file, from one run to the next. A missing one starts erased.",
+)
+@click.option(
+    "--press",
+    "presses",
+    metavar="BUTTON@MS",
+    type=_press,
+    multiple=True,
+    help="Press a button of the board for 20 ms, at this time of the SoC's. It may be repeated.",
 )
 @click.option(
     "--pty",
@@ -198,6 +238,8 @@ def command(
     cores: Sequence[Core] | None,
     board: board_options.BoardChoice,
     placements: Sequence[Placement],
+    flash_file: Path | None,
+    presses: Sequence[Press],
     link: Path | None,
     real_baud: bool,
     baud: int,
@@ -238,7 +280,11 @@ def command(
     if trace:
         _check_trace(trace)
     machine, cores = board.machine(cores, DEFAULT_CORES)
-    contents = Contents(placements, board.quad_mode)
+    if flash_file and not machine.memories.flash:
+        raise click.UsageError("--flash-file needs --board")
+    if missing := [press.button for press in presses if press.button >= machine.buttons]:
+        raise click.UsageError(f"there is no button {missing[0]}: {machine.name} has {machine.buttons}, counted from 0")
+    contents = Contents(placements, board.quad_mode, flash_file, presses)
     contents.check(machine.memories)
     choice.check_link_address(machine.memories.regions)
     choice = board_options.fitted(choice, machine.name, machine.memories.ram_bytes)
@@ -251,6 +297,7 @@ def command(
         server = None if gdb_port is None else stack.enter_context(gdb.listening(gdb_port))
         counts = stack.enter_context(_profiling(program)) if profiles else None
         line = stack.enter_context(_pseudo_terminal(link, baud)) if link else subprocess.PIPE
+        contents = replace(contents, led_file=stack.enter_context(_showing_leds()))
         is_piped = not (link or server or sys.stdin.isatty())
         run = simulator.run(program, rate, prompt, idle_cycles * is_piped, line, subprocess.PIPE, contents, counts)
         process = stack.enter_context(run)

@@ -1,12 +1,13 @@
-"""Wires a simulated SoC to the models of its flash and DRAM."""
+"""Wires a simulated SoC to the models of its flash, DRAM, LEDs and buttons."""
 
 from math import ceil
 
 from migen import ClockSignal, Instance, Record, Signal
 
-from hashsoc.soc.memories import DramChip, FlashChip
+from hashsoc.soc.memories import DramChip, FlashChip, Machine
 from hashsoc.soc.peripherals.dram import add_dram, geometry
 from hashsoc.soc.peripherals.flash import FlashPins, add_flash
+from hashsoc.soc.peripherals.panel import add_panel
 from hashsoc.soc.system import HashSoC
 
 
@@ -35,3 +36,9 @@ def add_dram_model(soc: HashSoC, chip: DramChip) -> None:
         io_dq=pads.dq,
         **{"i_dm": 0} | {f"i_{name}": getattr(pads, name) for name in widths},
     )
+
+
+def add_panel_model(soc: HashSoC, machine: Machine) -> None:
+    lit, pressed = Signal(machine.leds), Signal(machine.buttons or 1)
+    add_panel(soc, lit, pressed if machine.buttons else None)
+    soc.specials += Instance("panel", p_CLOCK_HZ=machine.clock_hz, i_clock=ClockSignal(), i_lit=lit, o_pressed=pressed)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from hashsoc.soc.baremetal import build_starter
 from hashsoc.soc.description import Description, Region
@@ -15,9 +16,15 @@ from hashsoc.soc.tools import BuildError
 PLAIN = Machine("sim", 50_000_000, Memories(ram_bytes=1 << 20))  # what is simulated where no board is named
 NAMES = {"main_ram": "RAM", "spiflash": "flash", "dram": "DRAM"}
 STACK_BYTES = 8 * 1024  # the least that a bare-metal program has, at the end of RAM
+PRESS_MS = 20
 MAX_BYTES = 64 << 20  # more than any memory
 # A board's flash starts with its bitstream, on which the firmware tries its fast reads. This stands for it.
 BITSTREAM = bytes(range(0, 256, 2)) + bytes(range(1, 256, 2))
+
+
+class Press(NamedTuple):
+    button: int
+    at_ms: int
 
 
 class FlashMode(IntEnum):
@@ -57,6 +64,9 @@ class Contents:
 
     placements: Sequence[Placement] = ()
     quad_mode: bool = True
+    flash_file: Path | None = None  # the flash's contents, which the simulation keeps up to date
+    presses: Sequence[Press] = ()
+    led_file: Path | None = None  # gets a line for each change of an LED
     jedec_id: int | None = None
     flash_protection: int = 0  # bits of its two status registers
     flash_mode: FlashMode = FlashMode.PLAIN
@@ -106,16 +116,42 @@ class Contents:
         regions = memories.regions
         files = {"sim_ram.init": _words(regions["main_ram"], self.placements, 0)}
         if memories.flash:
-            is_replaced = any(each.starts_in(Region(FLASH_ORIGIN, len(BITSTREAM), False)) for each in self.placements)
-            bitstream = [] if is_replaced else [Placement("bitstream", FLASH_ORIGIN, BITSTREAM)]
             chip = self.jedec_id if self.jedec_id is not None else memories.flash.jedec_id
-            files["flash.init"] = _words(regions["spiflash"], [*bitstream, *self.placements], 0xFF)
+            files["flash.init"] = _words(regions["spiflash"], self._in_flash(regions["spiflash"]), 0xFF)
             settings = (chip, self.quad_mode, self.stuck_flash_lines, self.flash_protection, self.flash_mode)
             files["flash_settings.init"] = "".join(f"{each:x}\n" for each in settings)
         if memories.dram:
             files["sdram.init"] = _words(regions["dram"], self.placements, 0)
             files["sdram_settings.init"] = f"{self.stuck_dram_data:x} {self.stuck_dram_rows:x}\n"
-        return files
+        times = sorted({press.at_ms + later for press in self.presses for later in (0, PRESS_MS)})
+        masks = (sum({1 << button for button, at in self.presses if 0 <= time - at < PRESS_MS}) for time in times)
+        return files | {"buttons.init": "".join(f"{time} {mask}\n" for time, mask in zip(times, masks, strict=True))}
+
+    @property
+    def links(self) -> dict[str, Path]:
+        """The files that the models write, by the names that they know."""
+        named = {"flash.bin": self.flash_file, "leds": self.led_file}
+        return {name: file.absolute() for name, file in named.items() if file}
+
+    def _in_flash(self, flash: Region) -> list[Placement]:
+        """What the flash starts with. Its file is made if it is missing, and gets the placed files."""
+        placed = [each for each in self.placements if each.starts_in(flash)]
+        is_new = not (self.flash_file and self.flash_file.exists())
+        if is_new and all(each.address >= FLASH_ORIGIN + len(BITSTREAM) for each in placed):
+            placed.append(Placement("bitstream", FLASH_ORIGIN, BITSTREAM))
+        if not self.flash_file:
+            return placed
+        if is_new:
+            self.flash_file.write_bytes(b"\xff" * flash.size)
+        if (size := self.flash_file.stat().st_size) != flash.size:
+            raise BuildError(f"{self.flash_file} has {size:,} bytes, but this board's flash has {flash.size:,}")
+        with self.flash_file.open("r+b") as file:
+            for each in placed:
+                file.seek(each.address - flash.origin)
+                file.write(each.content)
+            file.seek(0)
+            blocks = [(at, file.read(4096)) for at in range(flash.origin, flash.end, 4096)]
+        return [Placement("flash", at, block) for at, block in blocks if block.strip(b"\xff")]
 
 
 def _words(region: Region, placements: Sequence[Placement], blank: int) -> str:

@@ -16,7 +16,7 @@ from migen import Cat, If, Mux, Record, Signal
 from hashsoc.gateware.catalog import Core
 from hashsoc.soc.description import describe
 from hashsoc.soc.memories import Machine
-from hashsoc.soc.sim.chips import add_dram_model, add_flash_model
+from hashsoc.soc.sim.chips import add_dram_model, add_flash_model, add_panel_model
 from hashsoc.soc.sim.contents import PLAIN
 from hashsoc.soc.sim.resting import RestingSoC
 from hashsoc.soc.system import UART_RX_BYTES, HashSoC
@@ -101,7 +101,8 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
         pads = platform.request("serial")
         memories = machine.memories
         soc = RestingSoC(platform, machine.clock_hz, cores, memories.ram_bytes, SwitchedPhy(pads))
-        soc.crg = CRG(platform.request("sys_clk"))
+        reset = Signal()
+        soc.crg = CRG(platform.request("sys_clk"), reset)
         soc.add_resting_clocks(pads)
         watch_program(soc, platform.request("last_words"), platform.request("retired"))
         if memories.flash:
@@ -111,6 +112,9 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
         if machine == PLAIN:
             soc.sram = UnsteadyRam(SRAM_BYTES)
             soc.bus.add_slave("sram", soc.sram.bus, SoCRegion(soc.mem_map["sram"], SRAM_BYTES, mode="rwx"))
+        else:
+            soc.crg.rst = reset  # as on the board, the firmware and the watchdog reset it all
+            add_panel_model(soc, machine)
         # Firmware takes a full FIFO for lost input.
         soc.comb += pads.in_ready.eq(soc.uart.rx_fifo.level < UART_RX_BYTES // 2)
         soc.finalize()

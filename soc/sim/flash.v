@@ -3,6 +3,7 @@
 // flash.init has the contents, in 64-bit words; the rest is erased. flash_settings.init has the JEDEC id, which also
 // gives the size, the sectors and the layout of the status; the quad enable bit; the lines that are stuck high in fast
 // reads; the status's protection bits, any of which protects the whole chip; and the mode that the chip was left in.
+// If there is a file flash.bin, each change is written to it at once.
 module spi_flash #(parameter integer LINES = 4) (input cs_n, input clock, inout io0, io1, io2, io3);
 	localparam WRITE_STATUS = 8'h01, PROGRAM = 8'h02, READ = 8'h03, STATUS = 8'h05, WRITE_ENABLE = 8'h06,
 		ERASE_4_KIB = 8'h20, CLEAR_ERRORS = 8'h30, STATUS_2 = 8'h35, READ_DUAL = 8'h3b, READ_QUAD = 8'h6b, READ_ID = 8'h9f,
@@ -15,13 +16,14 @@ module spi_flash #(parameter integer LINES = 4) (input cs_n, input clock, inout 
 	reg [63:0] words[0:(1 << 21) - 1];
 	reg [23:0] settings[0:4];
 	reg [15:0] status; // the second register above the first, with only the bits that last
-	integer mode;
+	integer mode, file;
 	initial begin
 		for (integer place = 0; place < 1 << 21; place++) words[place] = -1;
 		$readmemh("flash.init", words);
 		$readmemh("flash_settings.init", settings);
 		status = settings[1] << (settings[0][23:16] == ISSI ? 6 : 9) | settings[3];
 		mode = settings[4];
+		file = $fopen("flash.bin", "r+b");
 	end
 	wire [23:0] id = settings[0], last_address = (1 << id[7:0]) - 1;
 	wire is_issi = id[23:16] == ISSI, is_cypress = id[23:16] == CYPRESS, is_fl_s = id[23:8] == FL_S;
@@ -49,8 +51,18 @@ module spi_flash #(parameter integer LINES = 4) (input cs_n, input clock, inout 
 	reg [7:0] page[0:255];
 	wire is_busy = busy_for != 0 || has_refused;
 
+	task save(input integer size); // the page or the sector that has the address
+		integer first;
+		first = address & last_address & -size;
+		if (file != 0 && $fseek(file, first, 0) == 0) begin
+			for (integer place = 0; place < size; place++) $fwrite(file, "%c", byte_at(first + place));
+			$fflush(file);
+		end
+	endtask
+
 	task erase(input integer size);
 		for (integer place = 0; place < size / 8; place++) words[(address & last_address & -size) / 8 + place] = -1;
+		save(size);
 		busy_for = T_ERASE;
 	endtask
 
@@ -70,6 +82,7 @@ module spi_flash #(parameter integer LINES = 4) (input cs_n, input clock, inout 
 				at = {address[23:8], place[7:0]} & last_address;
 				words[at >> 3][8 * at[2:0] +: 8] = byte_at(at) & page[place];
 			end
+			save(256);
 			busy_for = T_PROGRAM;
 		end
 	endtask

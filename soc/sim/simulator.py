@@ -49,7 +49,8 @@ class Simulator:
         self._design = cached("design", inputs, build, f"Elaborating the SoC ({names})")
         self.soc = Description.load(self._design / "description.json")
         self._trace = str(trace.absolute()) if trace else ""
-        models = [HERE / name for name, chip in (("flash.v", memories.flash), ("sdram.v", memories.dram)) if chip]
+        parts = {"flash.v": memories.flash, "sdram.v": memories.dram, "panel.v": machine != PLAIN}
+        models = [HERE / name for name, is_there in parts.items() if is_there]
         sources, doing = [*sorted(self._design.glob("*.v")), *models], f"Compiling the simulation ({names})"
         self._program = verilate(sources, "sim", HERE / "main.cpp", doing=doing, trace=bool(trace))
 
@@ -84,6 +85,8 @@ class Simulator:
                 shutil.copy(file, folder)
             for name, text in contents.files(self._memories).items():
                 Path(folder, name).write_text(text)
+            for name, file in contents.links.items():
+                Path(folder, name).symlink_to(file)
             command = [str(self._program), str(self.soc.clock_hz), str(baud or 0), prompt, str(linger)]
             command += [self._trace, str(profile or "")]
             with subprocess.Popen(command, cwd=folder, stdin=line, stdout=line, stderr=errors, bufsize=0) as process:

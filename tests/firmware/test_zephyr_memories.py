@@ -1,4 +1,4 @@
-"""A board's flash and DRAM under Zephyr, and a program that is linked for a boot loader's slot."""
+"""A board's memories, LEDs and watchdog under Zephyr, and a program that is linked for a boot loader's slot."""
 
 import shutil
 
@@ -19,8 +19,9 @@ def built(application):
     return build_zephyr(ulx3s().soc, algorithms_of(ulx3s().soc.cores), application)
 
 
-def test_the_ztest_suite_passes():
-    suite = PORT / "tests" / "memories"
+@pytest.mark.parametrize("name", ["memories", "panel"])
+def test_the_ztest_suite_passes(name):
+    suite = PORT / "tests" / name
     with ulx3s().run(built(suite)) as process:
         assert_ztests_pass(suite, read_until(process, "PROJECT EXECUTION"))
 

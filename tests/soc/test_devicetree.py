@@ -13,6 +13,7 @@ from hashsoc.soc.description import Region
 from hashsoc.soc.memories import DRAM_ORIGIN, FLASH_ORIGIN
 from hashsoc.soc.zephyr import PORT, write_board_files
 from support.shell import simulator
+from support.zephyr import ulx3s
 
 # What Zephyr's bindings and drivers ask of the nodes that the module has no binding for.
 COMMON = {"compatible": "string-array", "reg": "array", "reg-names": "string-array", "interrupts": "array"}
@@ -89,6 +90,13 @@ def test_a_board_has_its_flash_and_its_dram(tmp_path):
     assert tree.chosen_node("zephyr,flash-controller").matching_compat == "hashsoc,flash"
     assert span(tree.chosen_node("zephyr,flash")) == range(FLASH_ORIGIN, FLASH_ORIGIN + 16 * MIB)
     assert span(tree.label2node["dram"]) == range(DRAM_ORIGIN, DRAM_ORIGIN + 32 * MIB)
+
+
+def test_a_board_has_the_aliases_that_zephyrs_samples_use(tmp_path):
+    tree = parsed(ulx3s().soc, tmp_path)
+    assert tree.get_node("watchdog0").matching_compat == "hashsoc,watchdog"
+    assert [tree.get_node(alias).parent.compats for alias in ("led7", "sw4")] == [["gpio-leds"], ["gpio-keys"]]
+    assert tree.chosen_node("zephyr,uart-mcumgr") is tree.label2node["uart0"]
 
 
 @pytest.mark.parametrize("flash", [2 * MIB, 8 * MIB, 16 * MIB])
