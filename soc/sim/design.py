@@ -102,7 +102,7 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
         memories = machine.memories
         soc = RestingSoC(platform, machine.clock_hz, cores, memories.ram_bytes, SwitchedPhy(pads))
         reset = Signal()
-        soc.crg = CRG(platform.request("sys_clk"), reset)
+        soc.crg = crg = CRG(platform.request("sys_clk"), reset)
         soc.add_resting_clocks(pads)
         watch_program(soc, platform.request("last_words"), platform.request("retired"))
         if memories.flash:
@@ -113,7 +113,7 @@ def elaborate(cores: Sequence[Core], folder: Path, machine: Machine = PLAIN) -> 
             soc.sram = UnsteadyRam(SRAM_BYTES)
             soc.bus.add_slave("sram", soc.sram.bus, SoCRegion(soc.mem_map["sram"], SRAM_BYTES, mode="rwx"))
         else:
-            soc.crg.rst = reset  # as on the board, the firmware and the watchdog reset it all
+            crg.rst = reset  # as on the board, the firmware and the watchdog reset it all
             add_panel_model(soc, machine)
         # Firmware takes a full FIFO for lost input.
         soc.comb += pads.in_ready.eq(soc.uart.rx_fifo.level < UART_RX_BYTES // 2)
