@@ -1,3 +1,4 @@
+/* Both of Mbed TLS's configuration files. */
 #define MBEDTLS_SHA256_ALT
 
 #define MBEDTLS_MD_C
@@ -9,7 +10,9 @@
 #define MBEDTLS_PSA_CRYPTO_EXTERNAL_RNG
 #define MBEDTLS_SHA256_C
 
+#define PSA_WANT_ALG_HKDF 1
 #define PSA_WANT_ALG_HMAC 1
+#define PSA_WANT_ALG_PBKDF2_HMAC 1
 #define PSA_WANT_ALG_SHA_256 1
 #define PSA_WANT_ALG_SHA3_256 1
 #define PSA_WANT_KEY_TYPE_HMAC 1

@@ -78,3 +78,37 @@ TASK(psa_mac_in_parts)
 			?: psa_mac_update(&mac, IN(1)) ?: psa_mac_sign_finish(&mac, call.out, call.out_bytes, &written);
 	}));
 }
+
+#define INPUT(step, number) psa_key_derivation_input_bytes(&kdf, PSA_KEY_DERIVATION_INPUT_##step, IN(number))
+#define TIME_DERIVATION(alg, inputs)                                                                  \
+	TIME(({                                                                                       \
+		psa_key_derivation_operation_t kdf = PSA_KEY_DERIVATION_OPERATION_INIT;               \
+                                                                                                      \
+		psa_key_derivation_setup(&kdf, alg) ?: (inputs)                                       \
+			?: psa_key_derivation_output_bytes(&kdf, call.out, call.out_bytes)            \
+			?: psa_key_derivation_abort(&kdf);                                            \
+	}))
+
+TASK(psa_hkdf)
+{
+	CHECK(psa_crypto_init());
+	return TIME_DERIVATION(PSA_ALG_HKDF(PSA_ALG_SHA_256), INPUT(SALT, 1) ?: INPUT(SECRET, 0) ?: INPUT(INFO, 2));
+}
+
+TASK(own_hkdf)
+{
+	return TIME(hashsoc_hkdf(&hashsoc_sha256, HASHSOC_HW, IN(0), IN(1), IN(2), call.out, call.out_bytes));
+}
+
+TASK(psa_pbkdf2)
+{
+	CHECK(psa_crypto_init());
+	return TIME_DERIVATION(PSA_ALG_PBKDF2_HMAC(PSA_ALG_SHA_256),
+			       psa_key_derivation_input_integer(&kdf, PSA_KEY_DERIVATION_INPUT_COST, call.numbers[0])
+				       ?: INPUT(SALT, 1) ?: INPUT(PASSWORD, 0));
+}
+
+TASK(own_pbkdf2)
+{
+	return TIME(hashsoc_pbkdf2(&hashsoc_sha256, HASHSOC_HW, IN(0), IN(1), call.numbers[0], call.out, call.out_bytes));
+}

@@ -11,17 +11,17 @@
 
 #define MBEDTLS_PSA_CRYPTO_STRUCT_FILE "hashsoc_psa_struct.h"
 
-/* Mbed TLS then leaves its own code for the hash out, and sends mbedtls_md_*() through PSA. */
-#if defined(PSA_WANT_ALG_SHA_224) && defined(HASHSOC_SHA224_HAS_CORE)
+/* Mbed TLS then leaves its own code out, and sends mbedtls_md_*() through PSA. The hooks of 3.6 are a shorter way. */
+#if defined(PSA_WANT_ALG_SHA_224) && defined(HASHSOC_SHA224_HAS_CORE) && !defined(MBEDTLS_SHA256_ALT)
 #define MBEDTLS_PSA_ACCEL_ALG_SHA_224
 #endif
-#if defined(PSA_WANT_ALG_SHA_256) && defined(HASHSOC_SHA256_HAS_CORE)
+#if defined(PSA_WANT_ALG_SHA_256) && defined(HASHSOC_SHA256_HAS_CORE) && !defined(MBEDTLS_SHA256_ALT)
 #define MBEDTLS_PSA_ACCEL_ALG_SHA_256
 #endif
-#if defined(PSA_WANT_ALG_SHA_384) && defined(HASHSOC_SHA384_HAS_CORE)
+#if defined(PSA_WANT_ALG_SHA_384) && defined(HASHSOC_SHA384_HAS_CORE) && !defined(MBEDTLS_SHA512_ALT)
 #define MBEDTLS_PSA_ACCEL_ALG_SHA_384
 #endif
-#if defined(PSA_WANT_ALG_SHA_512) && defined(HASHSOC_SHA512_HAS_CORE)
+#if defined(PSA_WANT_ALG_SHA_512) && defined(HASHSOC_SHA512_HAS_CORE) && !defined(MBEDTLS_SHA512_ALT)
 #define MBEDTLS_PSA_ACCEL_ALG_SHA_512
 #endif
 #if defined(PSA_WANT_ALG_SHA3_224) && defined(HASHSOC_SHA3_224_HAS_CORE)

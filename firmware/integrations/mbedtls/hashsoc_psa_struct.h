@@ -12,11 +12,14 @@
 #include <psa/crypto_driver_contexts_primitives.h>
 #undef psa_driver_hash_context_t
 
-typedef struct {
-	bool is_hashsoc;
-	union {
-		mbedtls_psa_hash_operation_t mbedtls_ctx;
-		hashsoc_transparent_hash_operation_t hashsoc_ctx;
+typedef union {
+	unsigned dummy; /* all that PSA_HASH_OPERATION_INIT sets */
+	struct {
+		bool is_hashsoc;
+		union {
+			mbedtls_psa_hash_operation_t mbedtls_ctx;
+			hashsoc_transparent_hash_operation_t hashsoc_ctx;
+		};
 	};
 } psa_driver_hash_context_t;
 

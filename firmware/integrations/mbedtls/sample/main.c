@@ -12,25 +12,25 @@ static uint32_t cycles(void)
 	return now;
 }
 
-/* A hash, or with a key an HMAC. It prints the least of three runs. */
-static int measure(psa_key_id_t key, size_t size)
+/* A hash, or an HMAC under the key. It prints the least of three runs. */
+static psa_status_t measure(const char *name, psa_algorithm_t alg, psa_key_id_t key, size_t size)
 {
-	uint8_t output[PSA_HASH_LENGTH(PSA_ALG_SHA_256)];
+	uint8_t output[PSA_HASH_MAX_SIZE];
 	size_t length;
 	uint32_t least = UINT32_MAX;
 
 	for (int run = 0; run < 3; run++) {
 		const uint32_t start = cycles();
 		const psa_status_t status =
-			key ? psa_mac_compute(key, PSA_ALG_HMAC(PSA_ALG_SHA_256), message, size, output, sizeof(output), &length)
-			    : psa_hash_compute(PSA_ALG_SHA_256, message, size, output, sizeof(output), &length);
+			PSA_ALG_IS_HMAC(alg) ? psa_mac_compute(key, alg, message, size, output, sizeof(output), &length)
+					     : psa_hash_compute(alg, message, size, output, sizeof(output), &length);
 		const uint32_t taken = cycles() - start;
 
 		if (status != PSA_SUCCESS)
 			return status;
 		least = taken < least ? taken : least;
 	}
-	printf("%s of %u bytes in %u cycles: ", key ? "psa_mac_compute" : "psa_hash_compute", (unsigned)size, (unsigned)least);
+	printf("%s of %u bytes in %u cycles: ", name, (unsigned)size, (unsigned)least);
 	for (size_t i = 0; i < length; i++)
 		printf("%02x", output[i]);
 	printf("\n");
@@ -39,7 +39,6 @@ static int measure(psa_key_id_t key, size_t size)
 
 int main(void)
 {
-	static const size_t sizes[] = {64, sizeof(message)};
 	psa_key_attributes_t attributes = PSA_KEY_ATTRIBUTES_INIT;
 	psa_key_id_t key;
 
@@ -53,11 +52,12 @@ int main(void)
 
 	if (!status)
 		status = psa_import_key(&attributes, key_bytes, sizeof(key_bytes), &key);
-	for (size_t i = 0; !status && i < sizeof(sizes) / sizeof(*sizes); i++) {
-		status = measure(PSA_KEY_ID_NULL, sizes[i]);
-		if (!status)
-			status = measure(key, sizes[i]);
-	}
+	if (!status)
+		status = measure("SHA-256", PSA_ALG_SHA_256, key, 64);
+	if (!status)
+		status = measure("SHA3-256", PSA_ALG_SHA3_256, key, sizeof(message));
+	if (!status)
+		status = measure("HMAC-SHA-256", PSA_ALG_HMAC(PSA_ALG_SHA_256), key, 32);
 	if (status)
 		printf("error: PSA gives %d\n", (int)status);
 	return status != PSA_SUCCESS;
