@@ -237,7 +237,7 @@ def test_a_store_to_the_flash_is_reported_before_its_value_is_shown():
 
 @pytest.mark.parametrize("size", [5000, pytest.param(1 << 20, marks=pytest.mark.exhaustive)])
 def test_boot_check_accepts_an_image_of_imgtool_and_rejects_one_bit_changed(tmp_path, size):
-    """By the commands of docs/boards.md."""
+    """By the commands of docs/secure-boot.md."""
     payload, image = tmp_path / "payload.bin", tmp_path / "image.bin"
     payload.write_bytes(random.Random(2).randbytes(size))
     sign = ["sign", "-v", "1.0", "-H", "32", "--pad-header", "-S", "0x800000", payload, image]
