@@ -6,7 +6,6 @@ The library and the shell need no C library. An application has picolibc.
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from hashsoc.firmware import SOURCES
@@ -147,16 +146,14 @@ def build_resident(
     software: Sequence[Algorithm],
     sources: Sequence[Path],
     for_speed: Callable[[Path], bool],
-    size: int,
     stack_bytes: int,
 ) -> Path:
-    """A program with no C library, which keeps to the first `size` bytes of RAM and starts at its `boot_entry`."""
+    """A program with the library but no C library, which starts at its own `boot_entry`."""
     generated, includes = _includes(soc, software)
     files = [*sources, *RUNTIME, *library_sources(), generated / "algorithms.c"]
     objects = _compile_ours(files, [*includes, f"-I{sources[0].parent}"], for_speed)
     objects += _compile_ours(software_sources(software), PORTABLE_INCLUDES)
-    kept = replace(soc, regions={"main_ram": replace(soc.regions["main_ram"], size=size)})
-    return _link(objects, ["-Wl,--entry=boot_entry", *NO_C_LIBRARY], kept, stack_bytes)
+    return _link(objects, ["-Wl,--entry=boot_entry", *NO_C_LIBRARY], soc, stack_bytes)
 
 
 def build_starter(soc: Description) -> Path:

@@ -9,14 +9,14 @@ from hashsoc.gateware.catalog import Algorithm
 from hashsoc.soc.baremetal import build_resident
 from hashsoc.soc.description import Description
 from hashsoc.soc.generate import NOTICE, write_files
-from hashsoc.soc.image import FirmwareTooLarge
+from hashsoc.soc.image import symbols_of
 from hashsoc.soc.sources import code_in, is_for_speed
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.cache import cached
 
 BOOT = SOURCES / "boot"
-BOOT_LOADER_BYTES = 44 * 1024  # at the start of RAM, with its stack
-STACK_BYTES = 8192 + 512  # HASHSOC_VERIFY_STACK_BYTES, and the loader's own
+BOOT_LOADER_BYTES = 36 * 1024  # the start of RAM, which it keeps
+STACK_BYTES = 8192 + 512  # the end of RAM, which it borrows: HASHSOC_VERIFY_STACK_BYTES, and its own frames
 
 
 class BootKey(NamedTuple):
@@ -55,8 +55,7 @@ def build_boot_loader(
     """The cached ELF file. With `software` it is a baseline that leaves the engine idle, and is not made small."""
     files = {"policy.c": policy_source(keys, lowest_version, "HASHSOC_SW" if software else "HASHSOC_HW")}
     policy = cached("generated", [repr(files)], lambda folder: write_files(folder, files)) / "policy.c"
-    size, for_speed = (2 * BOOT_LOADER_BYTES, is_for_speed) if software else (BOOT_LOADER_BYTES, _is_hot)
-    try:
-        return build_resident(soc, software, [*code_in(BOOT), policy], for_speed, size, STACK_BYTES)
-    except FirmwareTooLarge:
-        raise BuildError(f"the boot loader's {size // 1024} KiB have no room for so many keys") from None
+    loader = build_resident(soc, software, [*code_in(BOOT), policy], is_for_speed if software else _is_hot, STACK_BYTES)
+    if not software and symbols_of(loader)["__heap_start"] - soc.regions["main_ram"].origin > BOOT_LOADER_BYTES:
+        raise BuildError(f"the boot loader's {BOOT_LOADER_BYTES // 1024} KiB have no room for so many keys")
+    return loader

@@ -38,10 +38,10 @@ static const char *check_header(const struct boot_policy *policy, const struct b
 		return "the image's header is not of the kind that `hashsoc image` writes";
 	if (header->payload_bytes == 0)
 		return "the image holds no program";
-	if (start < memories->loader.end && end > memories->loader.start)
-		return "the program would overwrite the boot loader";
 	if (!holds(memories->ram, start, end) && !holds(memories->dram, start, end))
 		return "the program would lie outside the RAM and the DRAM";
+	if (holds(memories->ram, start, end) && !holds(memories->free, start, end))
+		return "the program would overwrite the boot loader";
 	if (start % 4)
 		return "the program's address is not a multiple of 4";
 	if (rank(header->version) < rank(policy->lowest_version))
@@ -76,8 +76,8 @@ static int verify(enum hashsoc_engine engine, const struct boot_key *key, const 
 }
 
 /*
- * Gives the digest that one of our keys has signed. The records are copied to the end of RAM, where a program has its
- * stack and keeps nothing over a reset. Nothing signs their list, so it must be exactly these three.
+ * Gives the digest that one of our keys has signed. The records are copied to the end of the free RAM, furthest from
+ * what a program keeps over a reset. Nothing signs their list, so it must be exactly these three.
  */
 static const char *check_signature(const struct boot_policy *policy, struct area ram, struct image_records records,
 				   uint8_t signed_digest[DIGEST_BYTES])
@@ -131,7 +131,7 @@ const char *load_program(const struct boot_policy *policy, const struct boot_mem
 
 	if ((refusal = image_open(&image, memories->slot, memories->slot_bytes)) ||
 	    (refusal = check_header(policy, memories, &image.header)) ||
-	    (refusal = check_signature(policy, memories->ram, image.records, checked.digest)) ||
+	    (refusal = check_signature(policy, memories->free, image.records, checked.digest)) ||
 	    (refusal = copy_program(policy->engine, &image.header, memories->slot + sizeof(image.header), checked.digest)))
 		return refusal;
 	checked.version = image.header.version;

@@ -31,7 +31,8 @@ struct area {
 struct boot_memories {
 	const uint8_t *slot; /* where the image lies */
 	size_t slot_bytes;
-	struct area loader, ram, dram; /* `ram` is what the loader leaves. One that is absent is empty. */
+	struct area ram, dram; /* one that is absent is empty */
+	struct area free; /* the RAM between the loader and its stack */
 };
 
 /* Puts the program in its place. Returns why it must not be started; or NULL, and then writes the last two. */

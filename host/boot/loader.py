@@ -9,7 +9,7 @@ import click
 from hashsoc.gateware.names import algorithms_of
 from hashsoc.host.boot.image import MAX_RECORDS_BYTES, OTHER_RECORDS_BYTES
 from hashsoc.host.boot.keys import BadKey, PublicKey, SlhDsaKey, hash_of, read_public_key
-from hashsoc.soc.boot_loader import BOOT_LOADER_BYTES, BootKey, build_boot_loader
+from hashsoc.soc.boot_loader import BOOT_LOADER_BYTES, STACK_BYTES, BootKey, build_boot_loader
 from hashsoc.soc.description import Description
 
 CORE_OF = {"sha256": "sha256", "sha512": "sha512", "shake256": "keccak"}
@@ -27,7 +27,7 @@ def _lacking(soc: Description, hashes: Sequence[str]) -> str:
 
 
 def _obstacle(key: PublicKey, soc: Description) -> str | None:
-    room = min(soc.regions["main_ram"].size - BOOT_LOADER_BYTES, MAX_RECORDS_BYTES) - OTHER_RECORDS_BYTES
+    room = min(soc.regions["main_ram"].size - BOOT_LOADER_BYTES - STACK_BYTES, MAX_RECORDS_BYTES) - OTHER_RECORDS_BYTES
     if lacking := _lacking(soc, key.hashes):
         return f"is a key of {key.name}, which needs {lacking}; give --cores {soc.core_names},{lacking}"
     if key.signature_bytes > room:

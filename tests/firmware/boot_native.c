@@ -9,13 +9,13 @@
 
 #define MEMORY_BYTES 0x10000 /* as in test_boot_images.py */
 #define LOADER_BYTES 0x8000
+#define STACK_BYTES 0x1000
 
-static struct area map(uintptr_t origin, size_t kept)
+static struct area map(uintptr_t origin)
 {
 	if (mmap((void *)origin, MEMORY_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != (void *)origin)
 		abort();
-	ASAN_POISON_MEMORY_REGION((void *)origin, kept);
-	return (struct area){origin + kept, origin + MEMORY_BYTES};
+	return (struct area){origin, origin + MEMORY_BYTES};
 }
 
 /* Returns whether it had been written. */
@@ -47,12 +47,11 @@ static void read_every_record(struct image_records records)
 
 int main(void)
 {
-	struct boot_memories memories = {
-		.loader = {0x40000000, 0x40000000 + LOADER_BYTES},
-		.ram = map(0x40000000, LOADER_BYTES),
-		.dram = map(0x50000000, 0),
-	};
+	struct boot_memories memories = {.ram = map(0x40000000), .dram = map(0x50000000)};
 
+	memories.free = (struct area){memories.ram.start + LOADER_BYTES, memories.ram.end - STACK_BYTES};
+	ASAN_POISON_MEMORY_REGION((void *)memories.ram.start, LOADER_BYTES);
+	ASAN_POISON_MEMORY_REGION((void *)memories.free.end, STACK_BYTES);
 	for (uint32_t size; fread(&size, sizeof(size), 1, stdin);) {
 		uint8_t *const slot = malloc(size);
 		struct hashsoc_boot_record record;
@@ -74,7 +73,7 @@ int main(void)
 			print_hex((void *)entry, image.header.payload_bytes);
 		}
 
-		const bool wrote_ram = clear(memories.ram), wrote_dram = clear(memories.dram);
+		const bool wrote_ram = clear(memories.free), wrote_dram = clear(memories.dram);
 
 		printf("|%s%s\n", wrote_ram ? "RAM" : "", wrote_dram ? "DRAM" : "");
 		free(slot);

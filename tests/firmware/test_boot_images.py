@@ -17,7 +17,8 @@ from hashsoc.soc.boot_loader import BOOT, policy_source
 from support.native import ALL_MEMORY, build_native
 from support.signers import hss, seeded_bytes, slh_dsa, slh_dsa_key
 
-RAM, FREE_RAM, DRAM, MEMORY_BYTES = 0x4000_0000, 0x4000_8000, 0x5000_0000, 0x1_0000  # as in boot_native.c
+RAM, DRAM, MEMORY_BYTES = 0x4000_0000, 0x5000_0000, 0x1_0000  # these five are as in boot_native.c
+FREE_RAM, STACK = RAM + 0x8000, RAM + 0xF000
 PROGRAM, LOWEST = seeded_bytes(201, "program"), (1, 2, 3, 4)
 TREE, SET = ("sha256", 24, 5, 4), "SLH-DSA-SHAKE-128f"
 LMS_KEY, SLH_DSA_KEY = HssKey(1, hss(b"", TREE).key[4:]), SlhDsaKey(SET, slh_dsa_key(SET).pk)
@@ -83,7 +84,7 @@ DIGEST, KEY_HASH, SIGNATURE = records_for(COVERED)
 
 
 @pytest.mark.parametrize("key", [LMS_KEY, SLH_DSA_KEY], ids=["LMS", "SLH-DSA"])
-@pytest.mark.parametrize("address", [FREE_RAM, RAM + MEMORY_BYTES - 204, DRAM, DRAM + MEMORY_BYTES - 204], ids=hex)
+@pytest.mark.parametrize("address", [FREE_RAM, STACK - 204, DRAM, DRAM + MEMORY_BYTES - 204], ids=hex)
 def test_a_program_of_either_key_is_put_at_its_own_address(address, key):
     image = signed(address=address, version=(2, 0, 300, 7), key=key)
     version, digest = struct.pack("<BBHI", 2, 0, 300, 7), hashlib.sha256(image[: len(COVERED)])
@@ -102,9 +103,9 @@ def test_what_the_header_rules_out_is_refused_before_a_byte_is_written():
         with_header(header_bytes=28, payload_bytes=len(PROGRAM) + 4): NOT_OURS,
         with_header(protected_bytes=4, payload_bytes=len(PROGRAM) - 4): NOT_OURS,
         signed(b""): "the image holds no program",
-        **{signed(address=at): ON_LOADER for at in (RAM - 200, RAM, FREE_RAM - 4)},
+        **{signed(address=at): ON_LOADER for at in (RAM, FREE_RAM - 4, STACK - 200)},
         **{signed(address=origin + MEMORY_BYTES - 200): OUTSIDE for origin in (RAM, DRAM)},
-        **{signed(address=at): OUTSIDE for at in (0x40, 0x2000_0000, DRAM - 4, 0xF000_0000, 2**32 - 4)},
+        **{signed(address=at): OUTSIDE for at in (0x40, 0x2000_0000, RAM - 4, DRAM - 4, 0xF000_0000, 2**32 - 4)},
         with_header(load_address=2**32 - 4): OUTSIDE,
         signed(address=DRAM + 2): "the program's address is not a multiple of 4",
         COVERED + listed(DIGEST, KEY_HASH, (SIGNATURE_RECORD, bytes(0x8000))): (
@@ -167,7 +168,7 @@ def test_fuzzed_images_start_nothing_else_and_touch_nothing_else(count):
     chance = random.Random(count)
     sizes = [*range(4, 20, 2), *(len(COVERED) + at for at in (0, 2, 4, 6, 40, 42, 76, 78, 80, 84, 88))]
     edges = [0, 1, 3, 4, 32, len(PROGRAM), len(GOOD), len(GOOD) - len(COVERED), 0x7FFF, 0xFFFF, 2**31, 2**32 - 1]
-    edges += [origin + offset - HEADER.size for origin in (RAM, DRAM) for offset in (0, 0x8000, MEMORY_BYTES)]
+    edges += [origin + offset - HEADER.size for origin in (RAM, DRAM) for offset in (0, 0x8000, 0xF000, MEMORY_BYTES)]
 
     def mutated():
         image = bytearray(GOOD)

@@ -11,7 +11,7 @@ from hashsoc.soc.boot_loader import BOOT_LOADER_BYTES
 from hashsoc.soc.memories import DRAM_ORIGIN, RAM_ORIGIN
 from hashsoc.soc.zephyr import find_workspace
 from support.command import hashsoc, output_of, read_until, started, the_error
-from support.signers import lms_files, slh_dsa_files
+from support.signers import lms_files, seeded_bytes, slh_dsa_files
 
 HELLO, BOOTED = SOURCES / "samples" / "hello", Path(__file__).parent / "programs" / "booted"
 FREE_RAM = RAM_ORIGIN + BOOT_LOADER_BYTES
@@ -68,6 +68,24 @@ def test_the_largest_signature_verifies_on_the_loaders_stack():
     slh_dsa_files("large", "SLH-DSA-SHAKE-256f")
     make_image(HELLO, FREE_RAM, "large.pem")
     assert output_of(*SIM, "--boot-key", "large.pub").startswith("hello from 0x400")
+
+
+@pytest.mark.exhaustive
+def test_the_smallest_board_has_room_for_a_program_beside_both_kinds_of_key():
+    slh_dsa_files("sha2", "SLH-DSA-SHA2-128f")
+    board = ("--board", "tang_nano_20k")
+    output_of("build", *board, "--app", HELLO, "--link-address", hex(FREE_RAM), "--elf", "app.elf")
+    output_of("image", "app.elf", "--key", "sha2.pem", "--version", "1.0.0", "--output", "image.bin")
+    keys = ("--boot-key", "lms.pub", "--boot-key", "sha2.pub")
+    assert output_of("sim", *board, *keys, "--place", "image.bin@0x20400000").startswith("hello from 0x4000")
+
+
+def test_too_many_keys_are_refused():
+    keys = [Path(f"{number}.raw") for number in range(40)]
+    for key in keys:
+        key.write_bytes(seeded_bytes(32, key))
+    done = hashsoc(*SIM[:3], *(f"--boot-key={key}" for key in keys))
+    assert done.returncode == 1 and done.stderr.endswith(b"no room for so many keys\n")
 
 
 @pytest.mark.skipif(not find_workspace(), reason="there is no Zephyr workspace")

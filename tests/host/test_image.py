@@ -154,7 +154,7 @@ def test_bad_input_is_named_and_spends_no_signature(arguments, status, cause):
 
 def test_a_program_in_the_loaders_place_is_not_signed():
     link(RAM_ORIGIN)
-    assert "--link-address 0x4000b000" in the_error(hashsoc(*IMAGE, "--key", "slh.pem", "--output", "image.bin"))
+    assert "--link-address 0x40009000" in the_error(hashsoc(*IMAGE, "--key", "slh.pem", "--output", "image.bin"))
 
 
 def test_a_public_key_may_be_pem_der_or_raw():

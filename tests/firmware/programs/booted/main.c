@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define CSR(name) ({ uint32_t value; __asm__ volatile("csrr %0, " name : "=r"(value)); value; })
-#define FINISHED_RAM (HASHSOC_MAIN_RAM_ORIGIN + 0x9000) /* where the loader had its stack */
+#define FINISHED_RAM (HASHSOC_MAIN_RAM_ORIGIN + 0x8ff0) /* the end of what the loader keeps, which it does not fill */
 
 static volatile uint32_t boots __attribute__((section(".noinit"))), left_on __attribute__((section(".noinit")));
 static volatile char data[] = "as signed";
