@@ -19,7 +19,7 @@ set_source_files_properties(${ZEPHYR_BASE}/kernel/fatal.c ${ZEPHYR_BASE}/kernel/
   TARGET_DIRECTORY kernel PROPERTIES COMPILE_OPTIONS -fno-lto
 )
 zephyr_linker_sources(SECTIONS global_pointer.ld)
-zephyr_ld_options(-Os -msave-restore -malign-data=natural -flto-partition=one)
+zephyr_ld_options(-Os -msave-restore -malign-data=natural -flto-partition=one -ffunction-sections)
 
 # The module replaces the stock transport before the shell starts, so its code need not be linked.
 zephyr_link_libraries_ifdef(CONFIG_HASHSOC_SHELL_TRANSPORT -Wl,--defsym=shell_uart_transport_api=0)
