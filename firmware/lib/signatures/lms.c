@@ -1,12 +1,13 @@
 /* HSS/LMS verification (RFC 8554), with the parameter sets of SP 800-208. The names are the RFC's. */
-#include "queue.h"
+#include "values.h"
 #include "winternitz.h"
 
 #include <hashsoc/signatures.h>
-#include <string.h>
 
 #define MOST_LEVELS 8
 #define I_BYTES 16
+#define MOST_DIGITS 256
+#define ROOM_BYTES (67 * MOST_VALUE_BYTES) /* for the ends of all chains, unless they are narrower than 4 bits */
 
 /* Type codes count through SHA-256 at 32 and 24 bytes, then SHAKE256 at the same: each with every height, or width. */
 #define HASHES 4
@@ -103,7 +104,9 @@ static inline struct label step_label(uint32_t q, uint16_t i, uint8_t j)
 struct tree {
 	struct hash_kind step, separated;
 	struct queue queue;
+	struct values values;
 	struct hashsoc_context start;
+	_Alignas(8) uint8_t room[sizeof(struct label) + ROOM_BYTES];
 };
 
 /* Q, in the first n bytes. */
@@ -118,50 +121,57 @@ static int hash_message(enum hashsoc_engine engine, const struct public_key *key
 		message,
 	};
 
-	return hashsoc_hash_segments(key->algorithm, engine, parts, sizeof(parts) / sizeof(*parts), digest);
+	return ON_ENGINE(engine, hash_segments, key->algorithm, parts, sizeof(parts) / sizeof(*parts), digest);
 }
 
 /* Algorithm 4b, step 3: replaces Q with Kc. */
-static void candidate_key(struct tree *tree, const struct public_key *key, const struct signature *signature,
-			  uint8_t *value)
+OUT_OF_LINE void candidate_key(struct tree *tree, const struct public_key *key, const struct signature *signature,
+			       uint8_t *value)
 {
 	const size_t n = key->n;
 	const uint32_t q = signature->q;
 	const struct winternitz ots = key->ots;
 	const struct label label = separated(q, D_PBLC);
-	struct digits coefficients = digits_of(value, ots);
 	const uint8_t *y = signature->y;
+	_Alignas(4) uint8_t first_with[MOST_DIGITS];
+	struct chains chains;
 
-	hashsoc_begin_values(&tree->queue, &tree->separated, &label);
-	for (unsigned i = 0; i < ots.len; i++, y += n) {
-		const uint8_t a = digit(&coefficients, i);
-		uint8_t *const z = room_for_values(&tree->queue, n);
+	hashsoc_begin_values(&tree->queue, &tree->values, &tree->separated, &label);
+	begin_chains(&chains, ots, value, first_with);
+	for (; hashsoc_sort_chains(&tree->queue, &chains); y += chains.count * n) {
+		uint8_t *const z = room_for_values(&tree->queue, &tree->values, chains.count * n);
 
-		queue_steps(&tree->queue, &tree->step, step_label(q, (uint16_t)i, a), y, all_steps(ots) - a, z);
-		keep_values(&tree->queue, n);
+		for (unsigned a = 0; a <= all_steps(ots); a++) {
+			for (unsigned i = first_with[a]; i != NO_CHAIN; i = chains.next[i]) {
+				const struct label step = step_label(q, (uint16_t)(chains.first + i), (uint8_t)a);
+				struct row row = take_row(&tree->queue, &tree->step, 1);
+
+				add_steps(&row, step, y + i * n, all_steps(ots) - a, z + i * n);
+			}
+		}
+		keep_values(&tree->values, chains.count * n);
 	}
-	hashsoc_hash_values(&tree->queue, value);
+	hashsoc_hash_values(&tree->queue, &tree->values, value);
 }
 
-/* Algorithm 6a, step 4: replaces Kc with Tc. */
-static void candidate_root(struct tree *tree, const struct public_key *key, const struct signature *signature,
-			   uint8_t *value)
+/* Algorithm 6a, step 4: replaces Kc with Tc. Each node goes straight to its side of the next pair. */
+OUT_OF_LINE void candidate_root(struct tree *tree, const struct public_key *key, const struct signature *signature,
+				uint8_t *value)
 {
 	const size_t n = key->n;
+	uint8_t *const pair = tree->values.room;
 	uint32_t node_num = (1u << key->h) + signature->q;
+	struct row leaf = take_row(&tree->queue, &tree->separated, 1);
 
-	queue_steps(&tree->queue, &tree->separated, separated(node_num, D_LEAF), value, 1, value);
-	for (const uint8_t *path = signature->path; node_num > 1; node_num /= 2, path += n) {
+	add_steps(&leaf, separated(node_num, D_LEAF), value, 1, pair + node_num % 2 * n);
+	for (const uint8_t *path = signature->path; node_num > 1; path += n) {
 		const struct label label = separated(node_num / 2, D_INTR);
 
-		hashsoc_begin_values(&tree->queue, &tree->separated, &label);
-
-		uint8_t *const left = room_for_values(&tree->queue, 2 * n), *const right = left + n;
-
-		queue_copy(&tree->queue, path, node_num % 2 ? left : right);
-		queue_copy(&tree->queue, value, node_num % 2 ? right : left);
-		keep_values(&tree->queue, 2 * n);
-		hashsoc_hash_values(&tree->queue, value);
+		hashsoc_queue_copy(&tree->queue, path, pair + (node_num + 1) % 2 * n);
+		node_num /= 2;
+		hashsoc_begin_values(&tree->queue, &tree->values, &tree->separated, &label);
+		keep_values(&tree->values, 2 * n);
+		hashsoc_hash_values(&tree->queue, &tree->values, node_num > 1 ? pair + node_num % 2 * n : value);
 	}
 }
 
@@ -170,6 +180,7 @@ static int verify(enum hashsoc_engine engine, const struct public_key *key, cons
 		  const struct signature *signature)
 {
 	struct tree tree;
+	struct job_list lists[hashsoc_lists_for(engine)];
 	digest_buffer value;
 	int error;
 
@@ -178,14 +189,13 @@ static int verify(enum hashsoc_engine engine, const struct public_key *key, cons
 	    (error = hashsoc_init(&tree.start, key->algorithm, engine)) ||
 	    (error = hashsoc_update(&tree.start, key->identifier, I_BYTES)))
 		return error;
-	tree.step = hash_kind(&tree.start, STEP_LABEL_BYTES, key->n);
-	tree.separated = hash_kind(&tree.start, SEPARATED_BYTES, key->n);
-	hashsoc_open_queue(&tree.queue, engine, &tree.step, key->ots.lg_w);
+	tree.step = (struct hash_kind){&tree.start, STEP_LABEL_BYTES, key->n};
+	tree.separated = (struct hash_kind){&tree.start, SEPARATED_BYTES, key->n};
+	give_room(&tree.values, tree.room, sizeof(tree.room));
+	hashsoc_open_queue(&tree.queue, engine, lists, &tree.step, key->ots.lg_w);
 	candidate_key(&tree, key, signature, (uint8_t *)value);
 	candidate_root(&tree, key, signature, (uint8_t *)value);
-	if ((error = hashsoc_await(&tree.queue, value, key->n)))
-		return error;
-	return memcmp(value, key->root, key->n) ? -EBADMSG : 0;
+	return hashsoc_check_value(&tree.queue, value, key->root);
 }
 
 int hashsoc_lms_verify(enum hashsoc_engine engine, const void *public_key, size_t key_bytes, const void *message,

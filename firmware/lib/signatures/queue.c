@@ -1,86 +1,112 @@
 /* Two lists of jobs take turns: the engine runs one while the CPU fills the other. */
 #include "queue.h"
 
+#include <string.h>
+
 /* An idle engine should not wait for a full list. So the first is short, and each gives the time to fill a longer. */
-#define FIRST_LIST_JOBS 5
-#define LIST_GROWTH 3
+#define FIRST_LIST_JOBS 2
+#define SECOND_LIST_JOBS 12
 
-_Static_assert(offsetof(struct queue, values) == offsetof(struct queue, label) + sizeof(struct label),
-	       "a label and its values are one message");
-
-void hashsoc_open_queue(struct queue *queue, enum hashsoc_engine engine, const struct hash_kind *chain, unsigned lg_w)
+/* Where GCC sees both values, it gives a caller's array the stack for both. */
+__attribute__((noipa)) size_t hashsoc_lists_for(enum hashsoc_engine engine)
 {
-	const size_t value_bytes = chain->job.output_bytes;
-
-	queue->engine = engine;
-	queue->error = 0;
-	queue->work_of_a_job = value_bytes << (lg_w - 1);
-	queue->running_jobs = 0;
-	queue->filling = queue->lists;
-	queue->count = 0;
-	queue->limit = FIRST_LIST_JOBS;
-	queue->copy = iteration_job(context_at(chain->job.state), NULL, 0, NULL, NULL, value_bytes, 0);
+	return engine == HASHSOC_HW ? 2 : 1;
 }
 
-static inline void finish_running_list(struct queue *queue)
+static inline void fill_from_the_start(struct queue *queue, struct job_list *list, size_t most_jobs)
 {
-	queue->running_jobs = 0;
+	queue->filling = list;
+	queue->plan_before = list->plan;
+	list->plan = 0;
+	queue->next_job = list->jobs;
+	queue->next_label = list->labels;
+	queue->limit = list->jobs + most_jobs;
+}
+
+void hashsoc_open_queue(struct queue *queue, enum hashsoc_engine engine, struct job_list *lists,
+			const struct hash_kind *chain, unsigned lg_w)
+{
+	queue->engine = engine;
+	queue->error = 0;
+	queue->work_of_a_job = chain->value_bytes << (lg_w - 1);
+	queue->running_jobs = queue->lists_until_marked = 0;
+	queue->running = lists + hashsoc_lists_for(engine) - 1;
+	lists->plan = queue->running->plan = 0;
+	queue->copy = (struct hash_kind){chain->start, 0, chain->value_bytes};
+	fill_from_the_start(queue, lists, FIRST_LIST_JOBS);
 }
 
 HOT void hashsoc_submit_jobs(struct queue *queue)
 {
-	const size_t count = queue->count, longer = LIST_GROWTH * queue->limit;
 	struct job_list *const list = queue->filling;
+	const size_t count = (size_t)(queue->next_job - list->jobs), running_jobs = queue->running_jobs;
+	int error = queue->error;
 
 	if (count == 0)
 		return;
-	queue->filling = list == queue->lists ? list + 1 : list - 1;
-	queue->count = 0;
-	queue->limit = longer < LIST_JOBS ? longer : LIST_JOBS;
-	finish_running_list(queue);
-	if (!queue->error && !(queue->error = hashsoc_batch(queue->engine, list->jobs, count, NULL)))
-		queue->running_jobs = count;
+	if (running_jobs)
+		error = hashsoc_hardware_finish_batch(running_jobs * queue->work_of_a_job);
+	if (hashsoc_likely(!error)) {
+		error = hashsoc_likely(queue->engine == HASHSOC_HW)
+				? hashsoc_hardware_start_batch(list->jobs, count)
+				: hashsoc_batch(queue->engine, list->jobs, count, NULL);
+	}
+	queue->error = error;
+	queue->running_jobs = !error && queue->engine == HASHSOC_HW ? count : 0;
+	fill_from_the_start(queue, queue->running, running_jobs ? LIST_JOBS : SECOND_LIST_JOBS);
+	queue->running = list;
+	queue->lists_until_marked -= queue->lists_until_marked != 0;
 }
 
-HOT int hashsoc_await(struct queue *queue, const void *result, size_t size)
+HOT int hashsoc_await_mark(struct queue *queue, const void *result, size_t size)
 {
-	hashsoc_submit_jobs(queue);
-	queue->limit = FIRST_LIST_JOBS;
-	finish_running_list(queue);
-	(void)result, (void)size;
+	if (queue->lists_until_marked) {
+		hashsoc_submit_jobs(queue);
+
+		const size_t running_jobs = queue->running_jobs;
+
+		queue->running_jobs = queue->lists_until_marked = 0;
+		queue->limit = queue->next_job + FIRST_LIST_JOBS;
+		if (running_jobs)
+			queue->error = hashsoc_hardware_finish_batch(running_jobs * queue->work_of_a_job);
+	}
+	if (hashsoc_likely(queue->engine == HASHSOC_HW))
+		hashsoc_hardware_reveal(result, size);
 	return queue->error;
 }
 
-/* The label is copied in its turn, since a hash that is still queued may need the one before. */
-HOT void hashsoc_begin_values(struct queue *queue, const struct hash_kind *kind, const struct label *label)
+int hashsoc_await(struct queue *queue, const void *result, size_t size)
 {
-	const size_t index = take_job(queue);
-	struct job_list *const list = queue->filling;
-
-	queue->start = context_at(kind->job.state);
-	queue->first = queue->values - kind->job.length;
-	queue->end = queue->values;
-	list->labels[index] = *label;
-	list->jobs[index] = iteration_job(queue->start, NULL, 0, &list->labels[index], &queue->label, sizeof(*label), 0);
+	mark_queue(queue);
+	return hashsoc_await_mark(queue, result, size);
 }
 
-void hashsoc_absorb_values(struct queue *queue)
+/* memcmp() goes byte by byte, which would take longer than several hashes. */
+int hashsoc_check_value(struct queue *queue, const void *value, const void *expected)
 {
-	const size_t size = (size_t)(queue->end - queue->first);
+	const size_t size = queue->copy.value_bytes;
+	uint32_t words[MOST_VALUE_BYTES / 4], difference = 0;
 
-	if (hashsoc_await(queue, queue->first, size) == 0) {
-		if (queue->start != &queue->earlier_values)
-			hashsoc_copy(&queue->earlier_values, queue->start);
-		queue->start = &queue->earlier_values;
-		queue->error = hashsoc_update(&queue->earlier_values, queue->first, size);
-	}
-	queue->first = queue->end = queue->values;
+	memcpy(words, expected, size);
+
+	const int error = hashsoc_await(queue, value, size);
+
+	for (size_t i = 0; i < size / 4; i++)
+		difference |= words[i] ^ ((const any_word *)value)[i];
+	return error ? error : difference ? -EBADMSG : 0;
 }
 
-HOT void hashsoc_hash_values(struct queue *queue, void *output)
+void hashsoc_queue_copy(struct queue *queue, const void *value, void *output)
 {
-	const size_t index = take_job(queue);
+	struct row row = take_row(queue, &queue->copy, 1);
 
-	queue->filling->jobs[index] = continuation_job(queue->start, queue->first, (size_t)(queue->end - queue->first),
-						       output, queue->copy.output_bytes);
+	add_copy(&row, value, queue->copy.value_bytes, output);
+}
+
+HOT void hashsoc_queue_write(struct queue *queue, const struct label *label, size_t size, void *to)
+{
+	struct row row = take_row(queue, &queue->copy, 1);
+
+	*row.label = *label;
+	add_copy(&row, (const uint8_t *)(row.label + 1) - size, size, to);
 }

@@ -1,9 +1,9 @@
 /*
  * The batching beneath LMS and SLH-DSA: a queue of hashes, which the engine works through while the CPU adds more.
  *
- * Every hash is of what a context has absorbed, a label that tells it from all others, and values. The results are those
- * of doing the hashes one after another, so one may read or overwrite what another has used. The CPU may look at a
- * result only after hashsoc_await(), and must await the end before any other call of the library.
+ * Every hash is of what a context has absorbed, a label that tells it from all others, and values. The results are
+ * those of doing the hashes one after another, so one may read or overwrite what another has used. The CPU may look at
+ * a result only after hashsoc_await(), and must await the end before any other call of the library.
  *
  * After an error nothing more runs, and each hashsoc_await() returns it.
  */
@@ -13,9 +13,7 @@
 #include "../api/engines.h"
 
 #define MOST_VALUE_BYTES 32
-#define SIDE_BY_SIDE 12 /* so many independent chains or trees keep two, three or four lanes equally busy */
-#define ROOM_BYTES (3 * SIDE_BY_SIDE * MOST_VALUE_BYTES)
-#define LIST_JOBS (2 * SIDE_BY_SIDE + 6)
+#define LIST_JOBS 32
 
 #define ALWAYS_INLINED static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
@@ -27,6 +25,11 @@ extern const struct hashsoc_algorithm hashsoc_sha256 __attribute__((weak)), hash
 static inline int check_hash(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine)
 {
 	return algorithm ? check_engine(algorithm, engine) : -ENOTSUP;
+}
+
+static inline unsigned least(unsigned one, unsigned other)
+{
+	return one < other ? one : other;
 }
 
 /* A label that is shorter than this lies at its end. */
@@ -42,39 +45,34 @@ static inline uint32_t big_endian(uint32_t number)
 
 /* All that the hashes of one kind have in common. */
 struct hash_kind {
-	struct hashsoc_job job;
+	const struct hashsoc_context *start;
+	size_t label_bytes, value_bytes;
 };
-
-static inline struct hash_kind hash_kind(const struct hashsoc_context *start, size_t label_bytes, size_t value_bytes)
-{
-	return (struct hash_kind){iteration_job(start, NULL, label_bytes, NULL, NULL, value_bytes, 0)};
-}
 
 struct job_list {
 	struct hashsoc_job jobs[LIST_JOBS];
 	struct label labels[LIST_JOBS];
+	unsigned plan; /* see is_planned() */
 };
+
+/* Software has run a list before the next is filled, and needs the second one's stack for itself. */
+size_t hashsoc_lists_for(enum hashsoc_engine engine);
 
 struct queue {
 	enum hashsoc_engine engine;
 	int error;
 	size_t work_of_a_job, running_jobs;
-	struct job_list *filling;
-	size_t count, limit; /* of its jobs */
-	struct hashsoc_job copy;
-
-	/* The hash of many values that is under way: `start`, then the bytes from `first` to `end`. */
-	const struct hashsoc_context *start;
-	uint8_t *first, *end;
-
-	struct job_list lists[2];
-	struct hashsoc_context earlier_values;
-	struct label label;
-	uint8_t values[ROOM_BYTES]; /* free for any use between two such hashes */
+	unsigned lists_until_marked; /* how many must be submitted before all up to the mark is done */
+	struct job_list *filling, *running;
+	struct hashsoc_job *next_job, *limit; /* in the first of those */
+	struct label *next_label;
+	unsigned plan_before; /* of that list, when it last ran */
+	struct hash_kind copy; /* one value, with no label */
 };
 
-/* `chain` is the kind that has the most steps, and a chain has up to 2^lg_w - 1. */
-void hashsoc_open_queue(struct queue *queue, enum hashsoc_engine engine, const struct hash_kind *chain, unsigned lg_w);
+/* `chain` is the kind that has the most steps: up to 2^lg_w - 1. */
+void hashsoc_open_queue(struct queue *queue, enum hashsoc_engine engine, struct job_list *lists,
+			const struct hash_kind *chain, unsigned lg_w);
 
 /* Hands the engine what has been queued. It does so by itself when a list is full. */
 void hashsoc_submit_jobs(struct queue *queue);
@@ -82,66 +80,88 @@ void hashsoc_submit_jobs(struct queue *queue);
 /* Waits until all that was queued is done, and lets the CPU see `size` bytes of it. */
 int hashsoc_await(struct queue *queue, const void *result, size_t size);
 
-/* The index of a free job in the list that is being filled. */
-ALWAYS_INLINED size_t take_job(struct queue *queue)
+/* Awaits a value that is aligned to 4. -EBADMSG if it is not the expected one. */
+int hashsoc_check_value(struct queue *queue, const void *value, const void *expected);
+
+/* The CPU will want a result of what has been queued so far. */
+static inline void mark_queue(struct queue *queue)
 {
-	if (!hashsoc_likely(queue->count < queue->limit))
+	queue->lists_until_marked = 2; /* the one that is being filled, and the one that waits for that to end */
+}
+
+/* As hashsoc_await(), for a result from before the last mark. If that is long done, the engine goes on undisturbed. */
+int hashsoc_await_mark(struct queue *queue, const void *result, size_t size);
+
+/*
+ * Jobs of one kind, side by side in a list. A single hash takes the engine less time than the CPU needs to queue it by
+ * itself. A row is quicker, since all that its jobs share stays in registers.
+ */
+struct row {
+	struct hashsoc_job *job;
+	struct label *label;
+	struct hashsoc_job alike;
+};
+
+/* Up to LIST_JOBS. Fill them all before any other use of the queue. */
+ALWAYS_INLINED struct row take_row(struct queue *queue, const struct hash_kind *kind, size_t count)
+{
+	if (!hashsoc_likely((uintptr_t)queue->next_job + count * sizeof(struct hashsoc_job) <= (uintptr_t)queue->limit))
 		hashsoc_submit_jobs(queue);
-	return queue->count++;
-}
 
-/* `steps` times, hashes the label and a value to the next value. The label's last byte counts up. */
-ALWAYS_INLINED void queue_steps(struct queue *queue, const struct hash_kind *kind, struct label label, const void *value,
-				size_t steps, void *output)
-{
-	const size_t index = take_job(queue);
-	struct job_list *const list = queue->filling;
-	struct hashsoc_job job = kind->job;
+	const struct row row = {
+		queue->next_job, queue->next_label,
+		iteration_job(kind->start, NULL, kind->label_bytes, NULL, NULL, kind->value_bytes, 0),
+	};
 
-	job.source = (const uint8_t *)&list->labels[index + 1] - job.length;
-	job.operand = value;
-	job.steps = steps;
-	job.output = output;
-	list->jobs[index] = job;
-	list->labels[index] = label;
-}
-
-/* Copies one value, in its turn. */
-ALWAYS_INLINED void queue_copy(struct queue *queue, const void *value, void *output)
-{
-	const size_t index = take_job(queue);
-	struct hashsoc_job job = queue->copy;
-
-	job.operand = value;
-	job.output = output;
-	queue->filling->jobs[index] = job;
+	queue->next_job = row.job + count;
+	queue->next_label = row.label + count;
+	return row;
 }
 
 /*
- * A hash of any number of values: hashsoc_begin_values(); then, as often as needed, room_for_values(), hashes that fill
- * that room, and keep_values(); then hashsoc_hash_values().
+ * Whether the row that was just taken still has the jobs and labels of an earlier row with the same `plan`, which is
+ * any number but 0. If so, only what differs need be written. That happens where such rows start list after list.
  */
-void hashsoc_begin_values(struct queue *queue, const struct hash_kind *kind, const struct label *label);
-void hashsoc_absorb_values(struct queue *queue);
-void hashsoc_hash_values(struct queue *queue, void *output);
-
-/* Up to ROOM_BYTES. */
-static inline uint8_t *room_for_values(struct queue *queue, size_t size)
+ALWAYS_INLINED bool is_planned(struct queue *queue, const struct row *row, unsigned plan)
 {
-	if (!hashsoc_likely(size <= (size_t)(queue->values + ROOM_BYTES - queue->end)))
-		hashsoc_absorb_values(queue);
-	return queue->end;
+	if (row->job != queue->filling->jobs)
+		return false;
+	queue->filling->plan = plan;
+	return queue->plan_before == plan;
 }
 
-/* The first `size` bytes of the room are values. */
-static inline void keep_values(struct queue *queue, size_t size)
+ALWAYS_INLINED void add_job(struct row *row, const void *label, const void *value, size_t size, size_t steps,
+			    void *output)
 {
-	queue->end += size;
+	*row->job++ = (struct hashsoc_job){
+		row->alike.control, size, label, row->alike.length, output, row->alike.state, value, steps,
+	};
 }
 
-static inline size_t side_by_side(size_t left)
+/* `steps` times, hashes the label and a value to the next value. The label's last byte counts up. */
+ALWAYS_INLINED void add_steps(struct row *row, struct label label, const void *value, size_t steps, void *output)
 {
-	return left < SIDE_BY_SIDE ? left : SIDE_BY_SIDE;
+	*row->label++ = label;
+	add_job(row, (const uint8_t *)row->label - row->alike.length, value, row->alike.output_bytes, steps, output);
 }
+
+/* A row of any kind can copy up to 32 bytes. */
+ALWAYS_INLINED void add_copy(struct row *row, const void *from, size_t size, void *to)
+{
+	add_job(row, row->label, from, size, 0, to);
+}
+
+/* Gives a planned job another value and output. */
+ALWAYS_INLINED void redirect(struct hashsoc_job *job, const void *value, void *output)
+{
+	job->operand = value;
+	job->output = output;
+}
+
+/* Copies one value, in its turn. */
+void hashsoc_queue_copy(struct queue *queue, const void *value, void *output);
+
+/* Writes the last `size` bytes of a label in its turn, since hashes that are still queued may need the old ones. */
+void hashsoc_queue_write(struct queue *queue, const struct label *label, size_t size, void *to);
 
 #endif

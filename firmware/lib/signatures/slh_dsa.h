@@ -4,8 +4,11 @@
 
 #include "slh_dsa_hashes.h"
 
-/* What the first two leave on the stack, for their caller to wipe: their state, and the frames of their deepest calls. */
-#define SLH_DSA_SECRET_STACK_BYTES (sizeof(struct hashes) + 1536)
+/* What the first two leave on the stack for their caller to wipe: their state, and their deepest calls' frames. */
+static inline size_t secret_stack_bytes(enum hashsoc_engine engine)
+{
+	return sizeof(struct hashes) + hashsoc_lists_for(engine) * sizeof(struct job_list) + 1536;
+}
 
 int hashsoc_slh_keygen_internal(const struct parameters *set, enum hashsoc_engine engine, const uint8_t *seeds,
 				uint8_t *secret_key);

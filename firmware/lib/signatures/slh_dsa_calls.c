@@ -91,13 +91,8 @@ int hashsoc_slh_dsa_keygen(const char *parameter_set, enum hashsoc_engine engine
 	if (check_ranges(seed, seed_bytes, secret_key, key_bytes))
 		return -EFAULT;
 	error = hashsoc_slh_keygen_internal(&set, engine, seed, secret_key);
-	hashsoc_wipe_stack(SLH_DSA_SECRET_STACK_BYTES);
+	hashsoc_wipe_stack(secret_stack_bytes(engine));
 	return error;
-}
-
-static bool overlap(const void *one, size_t size, const void *other, size_t other_size)
-{
-	return (uintptr_t)one - (uintptr_t)other < other_size || (uintptr_t)other - (uintptr_t)one < size;
 }
 
 static int sign(const char *parameter_set, enum hashsoc_engine engine, const void *secret_key, size_t key_bytes,
@@ -110,14 +105,16 @@ static int sign(const char *parameter_set, enum hashsoc_engine engine, const voi
 	if (error)
 		return error;
 	if (key_bytes != 4 * set.n || (random_bytes && random_bytes != set.n) ||
-	    signature_bytes != signature_bytes_of(&set) || overlap(secret_key, key_bytes, signature, signature_bytes))
+	    signature_bytes != signature_bytes_of(&set))
 		return -EINVAL;
 	if (check_ranges(secret_key, key_bytes, signature, signature_bytes) || !hashsoc_readable(random, random_bytes))
 		return -EFAULT;
+	if (overlapping(secret_key, key_bytes, signature, signature_bytes))
+		return -EINVAL;
 	error = hashsoc_slh_sign_internal(&set, engine, message, secret_key, random_bytes ? random : NULL, signature);
 	if (error)
 		hashsoc_wipe(signature, signature_bytes);
-	hashsoc_wipe_stack(SLH_DSA_SECRET_STACK_BYTES);
+	hashsoc_wipe_stack(secret_stack_bytes(engine));
 	return error;
 }
 
@@ -146,9 +143,10 @@ int hashsoc_slh_dsa_sign(const char *parameter_set, enum hashsoc_engine engine, 
 	struct framed_message framed;
 	const int error = frame(&framed, message, message_bytes, context, context_bytes);
 
-	return error ? error
-		     : sign(parameter_set, engine, secret_key, key_bytes, &framed.message, random, random_bytes,
-			    signature, signature_bytes);
+	if (error)
+		return error;
+	return sign(parameter_set, engine, secret_key, key_bytes, &framed.message, random, random_bytes, signature,
+		    signature_bytes);
 }
 
 int hashsoc_slh_dsa_sign_digest(const char *parameter_set, enum hashsoc_engine engine, const void *secret_key,
@@ -159,9 +157,10 @@ int hashsoc_slh_dsa_sign_digest(const char *parameter_set, enum hashsoc_engine e
 	struct framed_message framed;
 	const int error = frame_digest(&framed, hash, digest, digest_bytes, context, context_bytes);
 
-	return error ? error
-		     : sign(parameter_set, engine, secret_key, key_bytes, &framed.message, random, random_bytes,
-			    signature, signature_bytes);
+	if (error)
+		return error;
+	return sign(parameter_set, engine, secret_key, key_bytes, &framed.message, random, random_bytes, signature,
+		    signature_bytes);
 }
 
 int hashsoc_slh_dsa_verify(const char *parameter_set, enum hashsoc_engine engine, const void *public_key,
@@ -171,8 +170,9 @@ int hashsoc_slh_dsa_verify(const char *parameter_set, enum hashsoc_engine engine
 	struct framed_message framed;
 	const int error = frame(&framed, message, message_bytes, context, context_bytes);
 
-	return error ? error
-		     : verify(parameter_set, engine, public_key, key_bytes, &framed.message, signature, signature_bytes);
+	if (error)
+		return error;
+	return verify(parameter_set, engine, public_key, key_bytes, &framed.message, signature, signature_bytes);
 }
 
 int hashsoc_slh_dsa_verify_digest(const char *parameter_set, enum hashsoc_engine engine, const void *public_key,
@@ -183,6 +183,7 @@ int hashsoc_slh_dsa_verify_digest(const char *parameter_set, enum hashsoc_engine
 	struct framed_message framed;
 	const int error = frame_digest(&framed, hash, digest, digest_bytes, context, context_bytes);
 
-	return error ? error
-		     : verify(parameter_set, engine, public_key, key_bytes, &framed.message, signature, signature_bytes);
+	if (error)
+		return error;
+	return verify(parameter_set, engine, public_key, key_bytes, &framed.message, signature, signature_bytes);
 }

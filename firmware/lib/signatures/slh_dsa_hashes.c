@@ -12,7 +12,7 @@ static int hash_message_after(const struct parameters *set, enum hashsoc_engine 
 	struct hashsoc_segment parts[2 + MESSAGE_PARTS] = {first, second};
 
 	memcpy(parts + 2, message->parts, sizeof(message->parts));
-	return hashsoc_hash_segments(set->h_hash, engine, parts, 2 + MESSAGE_PARTS, digest);
+	return ON_ENGINE(engine, hash_segments, set->h_hash, parts, 2 + MESSAGE_PARTS, digest);
 }
 
 int hashsoc_h_msg(const struct parameters *set, enum hashsoc_engine engine, const void *r, const void *public_key,
@@ -74,39 +74,32 @@ static int seed(struct hashsoc_context *context, const struct parameters *set, c
 	return hashsoc_update(context, zeros, PLACE_BYTES(set));
 }
 
-static size_t contexts_of(const struct parameters *set)
-{
-	return set->h_hash == set->f_hash ? 1 : 2;
-}
-
 int hashsoc_seed_hashes(struct hashes *hashes, const struct parameters *set, enum hashsoc_engine engine,
-			const void *sk_seed, const void *pk_seed)
+			struct job_list *lists, const void *sk_seed, const void *pk_seed)
 {
-	struct hashsoc_context *const of_f = hashes->seeded, *const of_h = of_f + contexts_of(set) - 1;
+	struct hashsoc_context *const of_f = hashes->seeded, *const of_h = of_f + (set->h_hash != set->f_hash);
 	int error = seed(of_f, set, set->f_hash, engine, pk_seed);
 
 	if (error || (of_h != of_f && (error = seed(of_h, set, set->h_hash, engine, pk_seed))))
 		return error;
 	hashes->set = *set;
-	hashes->f = hash_kind(of_f, LABEL_BYTES(set), set->n);
-	hashes->h = hash_kind(of_h, LABEL_BYTES(set), 2 * set->n);
+	hashes->f = (struct hash_kind){of_f, LABEL_BYTES(set), set->n};
+	hashes->h = (struct hash_kind){of_h, LABEL_BYTES(set), 2 * set->n};
+	hashes->place_of_f = last_waiting_bytes(of_f, PLACE_BYTES(set));
+	hashes->place_of_h = last_waiting_bytes(of_h, PLACE_BYTES(set));
 	if (sk_seed)
 		memcpy(hashes->sk_seed, sk_seed, set->n);
-	hashsoc_open_queue(&hashes->queue, engine, &hashes->f, set->wots.lg_w);
+	give_room(&hashes->values, hashes->room, sizeof(hashes->room));
+	hashsoc_open_queue(&hashes->queue, engine, lists, &hashes->f, set->wots.lg_w);
 	return 0;
 }
 
 HOT void hashsoc_set_layer_and_tree(struct hashes *hashes, unsigned layer, uint64_t tree)
 {
-	const struct parameters *const set = &hashes->set;
+	struct label place = {{0, 0, big_endian((uint32_t)(tree >> 32)), big_endian((uint32_t)tree)}};
 
-	for (size_t i = contexts_of(set); i--;) {
-		uint8_t *const place = last_waiting_bytes(&hashes->seeded[i], PLACE_BYTES(set));
-		uint8_t *const end = place + PLACE_BYTES(set);
-
-		place[set->sha2 ? 0 : 3] = (uint8_t)layer;
-#pragma GCC unroll 8
-		for (int byte = 0; byte < 8; byte++)
-			end[-1 - byte] = (uint8_t)(tree >> 8 * byte);
-	}
+	place.words[hashes->set.sha2 ? 1 : 0] = big_endian((uint8_t)layer);
+	hashsoc_queue_write(&hashes->queue, &place, PLACE_BYTES(&hashes->set), hashes->place_of_f);
+	if (!hashsoc_likely(hashes->place_of_h == hashes->place_of_f))
+		hashsoc_queue_write(&hashes->queue, &place, PLACE_BYTES(&hashes->set), hashes->place_of_h);
 }

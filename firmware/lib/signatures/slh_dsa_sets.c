@@ -3,7 +3,7 @@
 #include <hashsoc/signatures.h>
 
 /* Each row is two sets, such as SLH-DSA-SHA2-128s and SLH-DSA-SHAKE-128s. */
-static const struct row {
+static const struct table_row {
 	char name[7];
 	uint8_t n, d, h_prime, a, k, lg_w, m;
 	bool draft;
@@ -21,11 +21,11 @@ static const struct row {
 	{"256-24", 32, 1, 21, 25, 12, 2, 41, true},
 };
 
-/* What follows a lower-case `start` in a text of any case. NULL if the text is NULL, or starts otherwise. */
+/* What follows `start` in a text of any case. NULL if the text is NULL, or starts otherwise. */
 static const char *after(const char *start, const char *text)
 {
 	for (; text && *start; start++, text++) {
-		if (*start != (*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text))
+		if (!hashsoc_likely(*text == *start) && (*start < 'A' || (*text ^ *start) != ('a' ^ 'A')))
 			return NULL;
 	}
 	return text;
@@ -33,10 +33,10 @@ static const char *after(const char *start, const char *text)
 
 bool hashsoc_find_parameters(const char *name, struct parameters *set)
 {
-	const char *const hash = after("slh-dsa-", name), *const after_sha2 = after("sha2-", hash);
-	const char *const size = after_sha2 ? after_sha2 : after("shake-", hash);
+	const char *const hash = after("SLH-DSA-", name), *const after_sha2 = after("SHA2-", hash);
+	const char *const size = after_sha2 ? after_sha2 : after("SHAKE-", hash);
 
-	for (const struct row *row = rows; row != rows + sizeof(rows) / sizeof(*rows); row++) {
+	for (const struct table_row *row = rows; row != rows + sizeof(rows) / sizeof(*rows); row++) {
 		const char *const rest = after(row->name, size);
 
 		if (!rest || *rest)

@@ -5,6 +5,7 @@
 #include "queue.h"
 #include "winternitz.h"
 
+#define MOST_W 16
 #define MOST_H_PRIME 9 /* in a set that signs */
 #define MOST_A 14      /* likewise */
 

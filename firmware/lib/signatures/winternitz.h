@@ -2,8 +2,7 @@
 #ifndef HASHSOC_WINTERNITZ_H
 #define HASHSOC_WINTERNITZ_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "queue.h"
 
 /* Algorithm 4, one integer at a time. Start with `x` set, and the rest zero. */
 struct base_2b {
@@ -43,29 +42,32 @@ static inline unsigned all_steps(struct winternitz scheme)
 	return (1u << scheme.lg_w) - 1;
 }
 
-struct digits {
+#define MOST_SORTED_CHAINS 36
+#define NO_CHAIN 0xff
+
+/*
+ * A message's chains, some at a time, sorted by their digits. The engine ends its jobs in order, so a short chain would
+ * wait for a long one before it.
+ */
+struct chains {
 	struct winternitz scheme;
 	struct base_2b message;
 	uint32_t checksum;
+	unsigned first, count; /* those that are sorted now. The two tables count from `first` */
+	uint8_t *first_with;   /* for each of the w digits, a chain that has it, or NO_CHAIN. It is aligned to 4 */
+	uint8_t next[MOST_SORTED_CHAINS]; /* for each chain, another with its digit, or NO_CHAIN */
 };
 
-static inline struct digits digits_of(const uint8_t *message, struct winternitz scheme)
+static inline void begin_chains(struct chains *chains, struct winternitz scheme, const uint8_t *message,
+				uint8_t *first_with)
 {
-	return (struct digits){.scheme = scheme, .message.x = message};
+	chains->scheme = scheme;
+	chains->message = (struct base_2b){.x = message};
+	chains->checksum = chains->first = chains->count = 0;
+	chains->first_with = first_with;
 }
 
-/* Lines 1 to 7 of Algorithms 7 and 8. Ask for each i in order. */
-static inline uint8_t digit(struct digits *digits, unsigned i)
-{
-	const struct winternitz scheme = digits->scheme;
-
-	if (i >= scheme.len1)
-		return (uint8_t)(digits->checksum >> (scheme.len - 1 - i) * scheme.lg_w & all_steps(scheme));
-
-	const uint32_t next = next_integer(&digits->message, scheme.lg_w);
-
-	digits->checksum += all_steps(scheme) - next;
-	return (uint8_t)next;
-}
+/* Lines 1 to 7 of Algorithms 7 and 8, for the next chains. It awaits the message by the mark. False at the end. */
+bool hashsoc_sort_chains(struct queue *queue, struct chains *chains);
 
 #endif

@@ -17,9 +17,8 @@
 extern "C" {
 #endif
 
-/* No call needs a heap, or more stack than this on either engine. */
-#define HASHSOC_VERIFY_STACK_BYTES 8192
-#define HASHSOC_SIGN_STACK_BYTES 8192 /* and to make a key */
+/* No call needs a heap, or more than 8 KiB of stack. */
+#define HASHSOC_SIGNATURE_STACK_BYTES 8192
 
 /** HSS/LMS, RFC 8554 and SP 800-208. An HSS key takes an HSS signature, and a bare LMS key a bare LMS signature. */
 int hashsoc_lms_verify(enum hashsoc_engine engine, const void *public_key, size_t key_bytes, const void *message,
