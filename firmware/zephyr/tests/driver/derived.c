@@ -40,3 +40,40 @@ ZTEST(derived, test_signatures_that_are_noise_are_refused)
 	zassert_equal(hashsoc_slh_dsa_verify("SLH-DSA-SHA2-128s", HASHSOC_HW, message, 32, "abc", 3, NULL, 0, message, 7856),
 		      -EBADMSG);
 }
+
+static struct {
+	bool is_signing;
+	unsigned hashes;
+	uint32_t longest_cycles;
+} meanwhile;
+
+static void hash_each_tick(void *unused1, void *unused2, void *unused3)
+{
+	for (digest_buffer digest; meanwhile.is_signing; k_sleep(K_TICKS(1))) {
+		const uint32_t start = k_cycle_get_32();
+
+		meanwhile.hashes += hashsoc_hash(&hashsoc_sha256, HASHSOC_HW, message, SHORT_BYTES, digest) == 0;
+		meanwhile.longest_cycles = MAX(meanwhile.longest_cycles, k_cycle_get_32() - start);
+	}
+}
+
+ZTEST(derived, test_a_signing_longer_than_the_time_out_shares_the_engine)
+{
+	static const char set[] = "SLH-DSA-SHAKE-128f";
+	static uint8_t key[64], signature[17088];
+
+	zassert_ok(hashsoc_slh_dsa_keygen(set, HASHSOC_HW, message, 48, key, sizeof(key)));
+	meanwhile.is_signing = true;
+
+	const k_tid_t other = spawn(0, hash_each_tick, NULL);
+	const int64_t start = k_uptime_get();
+
+	k_thread_priority_set(other, CONFIG_ZTEST_THREAD_PRIORITY - 1);
+	zassert_ok(hashsoc_slh_dsa_sign(set, HASHSOC_HW, key, sizeof(key), "abc", 3, NULL, 0, message, 16, signature,
+					sizeof(signature)));
+	meanwhile.is_signing = false;
+	zassert_true(k_uptime_get() - start > CONFIG_HASHSOC_TIMEOUT_MS);
+	zassert_ok(k_thread_join(other, PATIENCE));
+	zassert_true(meanwhile.hashes > 10 && meanwhile.longest_cycles < k_ticks_to_cyc_floor32(1));
+	zassert_ok(hashsoc_slh_dsa_verify(set, HASHSOC_HW, key + 32, 32, "abc", 3, NULL, 0, signature, sizeof(signature)));
+}
