@@ -21,7 +21,10 @@ from hashsoc.results import PUBLISHED
 DOCS = Path(__file__).parent
 STANDARDS = ("sha256", "sha512", "sha3-256", "shake128", "blake2s", "blake2b")
 # The README's rows, of these tables.
-HEADLINES = {"everyday": "init, update|64-byte updates|further|SHA-256 hash chain|PBKDF2", "signatures": "128s|LMS"}
+HEADLINES = {
+    "everyday": "init, update|64-byte updates|further|SHA-256 hash chain|PBKDF2",
+    "signatures": "128s|LMS|(key for|sign with) SLH-DSA-SHAKE",
+}
 GENERATED = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
 
 
