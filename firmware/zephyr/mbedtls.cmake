@@ -12,7 +12,6 @@ if(CONFIG_HASHSOC_PSA)
   set(driver ${glue}/psa_dispatch.c ${glue}/psa_hash.c ${glue}/psa_hmac.c)
   zephyr_library_sources(${driver})
   set_source_files_properties(${driver} PROPERTIES COMPILE_OPTIONS -O2)
-  zephyr_link_libraries(-Wl,@${glue}/psa_dispatch.opt)
 endif()
 
 zephyr_compile_definitions_ifdef(CONFIG_HASHSOC_PSA_NO_ENTROPY MBEDTLS_PSA_CRYPTO_EXTERNAL_RNG)

@@ -11,7 +11,6 @@ from hashsoc.gateware.names import cores_for
 from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.memories import DRAM_ORIGIN
 from hashsoc.soc.sim.contents import Contents, Placement
-from hashsoc.soc.tools import BuildError
 from support import mbedtls_source
 from support.calls import STANDARDS
 from support.shell import simulator
@@ -94,7 +93,7 @@ def test_each_hash_that_has_a_core_runs_on_the_engine(build):
 def test_the_librarys_own_code_gives_the_same_bytes_and_errors(build):
     files, flags = build
     library = [file for file in files if file.parent != mbedtls_source.GLUE or file.name == "psa_no_entropy.c"]
-    assert run(simulator(), library, [*without_dispatch(flags), "-DWITHOUT_DRIVER"]) == expected(())
+    assert run(simulator(), library, [*flags, "-DWITHOUT_DRIVER"]) == expected(())
 
 
 @pytest.mark.exhaustive
@@ -103,11 +102,6 @@ def test_sha_512_runs_on_its_core(build):
     assert run(simulator(cores_for(STANDARDS)), *build) == expected(on_engine) | ONLY_THE_DRIVER
 
 
-def without_dispatch(flags):
-    return [flag for flag in flags if flag != mbedtls_source.DISPATCH]
-
-
-def test_the_driver_cannot_be_left_out_in_silence(build):
+def test_link_time_optimisation_does_not_bypass_the_driver(build):
     files, flags = build
-    with pytest.raises(BuildError, match="undefined reference to `__real_mbedtls_psa_hash_abort"):
-        run(simulator(), files, without_dispatch(flags))
+    assert run(simulator(), files, [*flags, "-flto"]) == expected(DEFAULT_HASHES) | ONLY_THE_DRIVER

@@ -12,7 +12,6 @@ from hashsoc.soc.tools.programs import run
 VERSION, SUITE = "3.6.6", "trixie"
 SHA256 = "8fb65fae8dcae5840f793c0a334860a411f884cc537ea290ce1c52bb64ca007a"
 GLUE = SOURCES / "integrations" / "mbedtls"
-DISPATCH = f"-Wl,@{GLUE / 'psa_dispatch.opt'}"
 PSA_PARTS = ("", "_client", "_driver_wrappers_no_static", "_hash", "_mac", "_slot_management")
 PSA = ("constant_time", "platform_util", "psa_util", *(f"psa_crypto{part}" for part in PSA_PARTS))
 
@@ -57,8 +56,6 @@ def _fetch(folder):
 def mbedtls(modules, configuration):
     """The files, the glue among them, and the flags that `build_baremetal` needs for modules such as "sha256"."""
     (root,) = cached("mbedtls", [VERSION, SHA256], _fetch, "Fetching Mbed TLS").iterdir()
-    files = [GLUE / "sha2_alt.c", *(root / "library" / f"{name}.c" for name in modules)]
-    flags = [f"-I{root / 'include'}", f"-I{GLUE}", f'-DMBEDTLS_CONFIG_FILE="{configuration}"']
-    if "psa_crypto" in modules:
-        return [*files, *sorted(GLUE.glob("psa_*.c"))], [*flags, DISPATCH]
-    return files, flags
+    glue = GLUE.glob("*.c" if "psa_crypto" in modules else "sha2_alt.c")
+    files = [*sorted(glue), *(root / "library" / f"{name}.c" for name in modules)]
+    return files, [f"-I{root / 'include'}", f"-I{GLUE}", f'-DMBEDTLS_CONFIG_FILE="{configuration}"']

@@ -25,4 +25,6 @@ typedef union {
 
 #include <psa/crypto_struct.h>
 
+#include "hashsoc_psa_dispatch.h"
+
 #endif
