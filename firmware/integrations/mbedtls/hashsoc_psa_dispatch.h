@@ -8,11 +8,15 @@
 #ifndef HASHSOC_PSA_DISPATCH_H
 #define HASHSOC_PSA_DISPATCH_H
 
-/* Only in that file is the id a macro. It is a number in parentheses, which adds a comma, and so shifts the choice. */
-#define HASHSOC_DISPATCHED(name) \
-	HASHSOC_IF_DEFINED(PSA_CRYPTO_MBED_TLS_DRIVER_ID, hashsoc_dispatch_##name, mbedtls_psa_##name)
-#define HASHSOC_IF_DEFINED(id, then, otherwise) HASHSOC_EXPANDED(HASHSOC_COMMA id then, otherwise, )
-#define HASHSOC_COMMA(number) ,
+/* The callers have included a header that the built-in driver has not. Its guard has two names, by the version. */
+#define HASHSOC_DISPATCHED(name)                                                                          \
+	HASHSOC_IF_INCLUDED(PSA_CRYPTO_DRIVER_WRAPPERS_NO_STATIC_H, hashsoc_dispatch_##name,              \
+			    HASHSOC_IF_INCLUDED(TF_PSA_CRYPTO_PSA_CRYPTO_DRIVER_WRAPPERS_NO_STATIC_H,     \
+						hashsoc_dispatch_##name, mbedtls_psa_##name))
+
+/* A guard that is defined expands to nothing, so HASHSOC_COMMA meets its parentheses and shifts the choice. */
+#define HASHSOC_IF_INCLUDED(guard, then, otherwise) HASHSOC_EXPANDED(HASHSOC_COMMA guard() then, otherwise, )
+#define HASHSOC_COMMA() ,
 #define HASHSOC_EXPANDED(...) HASHSOC_SECOND(__VA_ARGS__)
 #define HASHSOC_SECOND(first, second, ...) second
 
