@@ -13,7 +13,7 @@ from hashsoc.host.client.shell import Shell
 from hashsoc.soc.baremetal import build_baremetal
 from hashsoc.soc.description import Description
 from support.stock_soc import build_with_bios, started_by_the_bios
-from support.uart_session import PATIENCE_SECONDS
+from support.uart_session import PATIENCE_SECONDS, PROMPT
 
 SIZES = {"64 bytes": 64, "4 KiB, which fits the L2 cache": 4096, "16 KiB, which does not": 16384}
 
@@ -23,8 +23,9 @@ def cycles(name: str) -> Cells:
     soc = Description.load(design / "description.json")
     firmware = build_baremetal(soc, algorithms_of(soc.cores))
     with TemporaryDirectory() as folder, started_by_the_bios(design, firmware, Path(folder)) as session:
+        session.until(PROMPT)
         shell = Shell(PipeLink(session.process), PATIENCE_SECONDS, PATIENCE_SECONDS)
-        shell.await_boot()
+        shell.synchronise()
         results = benchmark.measure(shell, find_algorithm(name), list(SIZES.values()), benchmark.Method())
     benchmark.require_agreement(results)
     return {heading: each.hw_cycles for heading, each in zip(SIZES, results, strict=True)}
