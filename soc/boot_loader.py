@@ -16,7 +16,7 @@ from hashsoc.soc.tools.cache import cached
 
 BOOT = SOURCES / "boot"
 BOOT_LOADER_BYTES = 36 * 1024  # the start of RAM, which it keeps
-STACK_BYTES = 8192 + 512  # the end of RAM, which it borrows: HASHSOC_VERIFY_STACK_BYTES, and its own frames
+STACK_BYTES = 8192 + 512  # the end of RAM, which it borrows: 8 KiB to verify, and its own frames
 
 
 class BootKey(NamedTuple):

@@ -2,12 +2,13 @@
 
 import re
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from benchmarks.harness.program import Failure, Program
-from benchmarks.harness.tables import Cells, Row, speed_up, tabulated
+from benchmarks.harness.tables import Cells, Row, tabulated
+from hashsoc.gateware.catalog import Algorithm
 from hashsoc.gateware.names import select_algorithms
 from hashsoc.host.boot.image import UnsignedImage
 from hashsoc.host.boot.keys import HssKey, PublicKey, SlhDsaKey
@@ -20,14 +21,14 @@ from hashsoc.soc.sim.contents import Contents, Placement
 from support.signers import hss, seeded_bytes, slh_dsa
 
 BOARD = Program([], board="ulx3s")
-PROGRAM_BYTES, VERSION = 1 << 20, (1, 0, 0, 0)
+SET, PROGRAM_BYTES, VERSION = "SLH-DSA-SHAKE-128s", 1 << 20, (1, 0, 0, 0)
 
 Signer = Callable[[bytes], tuple[PublicKey, bytes]]
 
 
-def by_slh_dsa(name: str, digest: bytes) -> tuple[PublicKey, bytes]:
-    key, _, signature = slh_dsa(name, digest)
-    return SlhDsaKey(name, key), signature
+def by_slh_dsa(digest: bytes) -> tuple[PublicKey, bytes]:
+    key, _, signature = slh_dsa(SET, digest)
+    return SlhDsaKey(SET, key), signature
 
 
 def by_lms(digest: bytes) -> tuple[PublicKey, bytes]:
@@ -46,18 +47,21 @@ def cycles_to_main(loader: Path, image: bytes) -> int:
     return int(found[1])
 
 
-def boot(sign: Signer) -> Cells:
+def boot(sign: Signer, software: Sequence[Algorithm] = ()) -> Cells:
     soc = BOARD.simulator.soc.linked_at(DRAM_ORIGIN)
     program = load_image(build_baremetal(soc, (), [Path(__file__).with_name("program.c")]), soc.program_ram)
     unsigned = UnsignedImage(program + seeded_bytes(PROGRAM_BYTES - len(program), 0), DRAM_ORIGIN, VERSION)
     key, signature = sign(unsigned.digest)
-    software = select_algorithms(",".join(dict.fromkeys(["sha256", *key.hashes])))
-    loaders = (build_boot_loader(BOARD.simulator.soc, [boot_key(key)], VERSION, each) for each in ((), software))
-    return speed_up(*(cycles_to_main(loader, unsigned.signed(key, signature)) for loader in loaders))
+    loader = build_boot_loader(BOARD.simulator.soc, [boot_key(key)], VERSION, software)
+    cycles = cycles_to_main(loader, unsigned.signed(key, signature))
+    return {"cycles": cycles, f"ms at {soc.clock_hz / 1e6:g} MHz": round(1000 * cycles / soc.clock_hz)}
 
 
 @tabulated
 def measure() -> Iterator[Row]:
-    name = "SLH-DSA-SHAKE-128s"
-    yield Row("boot", name, partial(boot, partial(by_slh_dsa, name)), "signed by")
-    yield Row("boot", "LMS, SHA-256, height 10, Winternitz 4", partial(boot, by_lms), "signed by")
+    rows = {
+        SET: partial(boot, by_slh_dsa),
+        "LMS, SHA-256, height 10, Winternitz 4": partial(boot, by_lms),
+        f"{SET}, all in software": partial(boot, by_slh_dsa, select_algorithms("sha256,shake256")),
+    }
+    yield from (Row("boot", name, cells, "verified by") for name, cells in rows.items())
