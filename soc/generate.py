@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from hashsoc.gateware.catalog import Algorithm, Core
+from hashsoc.gateware.catalog import CSHAKE, Algorithm, Core
 from hashsoc.gateware.engine import job
 from hashsoc.gateware.names import algorithms_of, find_algorithm
 from hashsoc.gateware.padding import Padding
@@ -86,6 +86,7 @@ def job_header() -> str:
         **{f"HASHSOC_JOB_{each.name}": f"{each << CONTROL_OFFSETS['operation']:#x}u" for each in job.Operation},
         **{f"HASHSOC_ERROR_{error.name}": error.value for error in job.Error},
         **{f"HASHSOC_{name.upper()}_ID": find_algorithm(name).id for name in ("shake128", "shake256")},
+        "HASHSOC_CSHAKE_MARKER": f"{CSHAKE.marker:#04x}",
         "HASHSOC_CONTEXT_STATE": job.CONTEXT_STATE,
         "HASHSOC_CONTEXT_WAITING": job.CONTEXT_WAITING,
         "HASHSOC_CONTEXT_HEADER": job.CONTEXT_HEADER,

@@ -13,8 +13,8 @@ NOT_SOURCE = ("CMakeCache.txt", "pyvenv.cfg", "project/description.json")
 # Code that hashes or moves data is compiled for speed. What waits for a person, or runs once at boot, is made small.
 FOR_SIZE = ("lib/shell/*", "lib/memory/*", "baremetal/*")
 DATA_PATH = ("shell/measure.c", "shell/stream.c", "shell/frame.c", "shell/uart.c")
-# Where the RAM is cramped, as the 25F's is under Zephyr, these give way too.
-GIVES_WAY = (*DATA_PATH, "api/batch.c", "api/find.c", "api/hmac.c", "api/kmac.c", "api/software.c", "shared/rare.c")
+# Beside the shell in a cramped RAM, as the 25F's is under Zephyr, only the software hashes' rounds stay so.
+GIVES_WAY = (*DATA_PATH, "lib/api/*", "lib/driver/*", "shared/rare.c")
 
 
 def code_in(folder: Path, pattern: str = "*") -> list[Path]:

@@ -69,7 +69,9 @@ def _board_files(soc: Description, software: Sequence[Algorithm]) -> dict[str, s
         return "\n  ".join([f"set({name}", *paths]) + "\n)\n"
 
     hashes, cramped = software_sources(software), soc.program_ram.size <= CRAMPED_RAM_BYTES
-    for_speed = (f for f in (*library_sources(), *code_in(LIB / "shell"), *hashes) if is_for_speed(f, cramped))
+    for_speed = list(filter(is_for_speed, (*library_sources(), *code_in(LIB / "shell"), *hashes)))
+    lists = {"software": hashes, "for_speed": for_speed}
+    lists["gives_way"] = [file for file in for_speed if not is_for_speed(file, cramped)]
     hardware = " ".join(algorithm.name for algorithm in algorithms_of(soc.cores))
     dram = "--dram" if "dram" in soc.regions else "--no-dram"
     board = "" if soc.is_plain_simulation else f'--board "{soc.target}" {dram} --clock {soc.clock_hz / 1e6:g}'
@@ -78,7 +80,7 @@ def _board_files(soc: Description, software: Sequence[Algorithm]) -> dict[str, s
         **{name: file.read_text(errors="replace") for file, name in copies.items()},
         "dts/hashsoc.dtsi": devicetree(soc, software),
         **({LINK_OVERLAY: _link_overlay(soc)} if soc.link_offset else {}),
-        "software.cmake": NOTICE + listing("software", hashes) + listing("for_speed", for_speed),
+        "software.cmake": NOTICE + "".join(listing(*each) for each in lists.items()),
         "soc.cmake": NOTICE + "".join(f"set(HASHSOC_{name} {value})\n" for name, value in facts.items()),
     }
 

@@ -41,7 +41,7 @@ static __attribute__((noinline)) int32_t loop_beside(const struct call call)
 	hashsoc_invalidate_data_cache();
 	if (call.algorithm) {
 		CHECK(hashsoc_job_init(&job, call.algorithm, IN(0), call.out));
-		hashsoc_engine_start(&job, false);
+		hashsoc_engine_start(&job, HASHSOC_JOB_HASH);
 	}
 
 	const int32_t cycles = TIME(({

@@ -18,7 +18,7 @@ SECTIONS
 		*(.rodata.hashsoc_*[!.]?) /* the algorithms, without strings (NAME.str1.4) */
 		*(.rodata .rodata.* .srodata .srodata.*)
 		. = ALIGN(32);
-		*(.text.hot.*)
+		*(SORT(.text.hot.[0-9].*)) *(.text.hot.*)
 		*(.text .text.*)
 	} > ram :code
 	.rodata : {

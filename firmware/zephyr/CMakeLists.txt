@@ -21,16 +21,21 @@ zephyr_library_sources_ifdef(CONFIG_HASHSOC_SHELL_TRANSPORT shell/transport.c)
 set_source_files_properties(${api} ${software} ${commands} driver/memories.c shell/commands.c shell/editing.c shell/keys.c
   PROPERTIES COMPILE_OPTIONS "${HASHSOC_SIZE_OPTIONS}"
 )
-set_source_files_properties(${for_speed} PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore")
+if(CONFIG_HASHSOC_SHELL AND gives_way)
+  list(REMOVE_ITEM for_speed ${gives_way})
+endif()
+set_source_files_properties(${for_speed} PROPERTIES COMPILE_OPTIONS "-O2;-fstrict-aliasing;-mno-save-restore;-freorder-functions")
 
-if(CONFIG_HASHSOC_MBEDTLS)
-  cmake_path(SET glue NORMALIZE ${lib}/../integrations/mbedtls)
-  zephyr_include_directories(${glue})
-  # For all code, whichever file configures Mbed TLS, because they change the size of its contexts.
-  zephyr_compile_definitions_ifdef(CONFIG_HASHSOC_MBEDTLS_SHA256 MBEDTLS_SHA256_ALT)
-  zephyr_compile_definitions_ifdef(CONFIG_HASHSOC_MBEDTLS_SHA512 MBEDTLS_SHA512_ALT)
-  zephyr_library_sources(${glue}/sha2_alt.c)
-  zephyr_library_link_libraries(mbedTLS)
+# As on bare metal, the functions of a short call lie together, and memcpy and memset with them.
+zephyr_linker_sources(ROM_START driver/hot.ld)
+zephyr_library_sources(../baremetal/libc/memory.S)
+set_source_files_properties(../baremetal/libc/memory.S
+  PROPERTIES COMPILE_DEFINITIONS "memcpy=__wrap_memcpy;memset=__wrap_memset"
+)
+zephyr_link_libraries(-Wl,--wrap=memcpy,--wrap=memset)
+
+if(CONFIG_HASHSOC_PSA OR CONFIG_HASHSOC_PSA_NO_ENTROPY OR CONFIG_HASHSOC_MBEDTLS)
+  include(mbedtls.cmake)
 endif()
 
 if(CONFIG_HASHSOC_SHELL)

@@ -36,7 +36,7 @@ static const struct monitor_function functions[] = {
 	FUNCTION(hashsoc_slh_dsa_keygen), FUNCTION(hashsoc_slh_dsa_sign), FUNCTION(hashsoc_slh_dsa_sign_digest),
 	FUNCTION(slh_dsa_sizes),
 	FUNCTION(hashsoc_iterate), FUNCTION(hashsoc_pbkdf2), FUNCTION(hashsoc_hkdf),
-	FUNCTION(hashsoc_kmac), FUNCTION(hashsoc_kmac_init), FUNCTION(hashsoc_kmac_final),
+	FUNCTION(hashsoc_kmac), FUNCTION(hashsoc_kmac_init), FUNCTION(hashsoc_kmac_final), FUNCTION(hashsoc_kmac_continue),
 	FUNCTION(hashsoc_cshake_init), FUNCTION(hashsoc_cshake_update), FUNCTION(hashsoc_cshake_squeeze),
 	FUNCTION(hashsoc_job_xof), FUNCTION(hashsoc_job_continue), FUNCTION(hashsoc_job_hmac),
 	FUNCTION(hashsoc_job_iterate), FUNCTION(hashsoc_job_init), FUNCTION(hashsoc_batch),

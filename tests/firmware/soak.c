@@ -324,7 +324,7 @@ static size_t aborted_update(struct memory *out, const struct hashsoc_algorithm 
 		.state = &context->count,
 	};
 
-	hashsoc_engine_start(&job, false);
+	hashsoc_engine_start(&job, HASHSOC_JOB_ABSORB);
 	abort_after(delay);
 	hashsoc_invalidate_data_cache();
 	if ((is_done = HASHSOC_CSR_HASH_COMPLETED)) {

@@ -41,6 +41,21 @@ def check_interleaved_parts(monitor, algorithms, engines):
         assert monitor.read(digest, len(expected)) == expected, (algorithm.name, engine, sizes)
 
 
+def check_short_parts(monitor, algorithm, engine):
+    """Tiny blocks wait in numbers, and the hardware makes such output ahead of its use."""
+    sizes = [*range(10), 47, 48, 3, 96, 47, 47, 2, 1, 112, 113, 8, 5]
+    message, context = pattern(sum(sizes)), monitor.open(algorithm, engine)
+    data, starts = monitor.put(message), [sum(sizes[:number]) for number in range(len(sizes))]
+    assert not any(monitor.hashsoc_update(context, data + at, size) for at, size in zip(starts, sizes, strict=True))
+    if algorithm.extendable:
+        assert not any(
+            monitor.hashsoc_squeeze(context, data + at, size) for at, size in zip(starts, sizes, strict=True)
+        )
+        assert monitor.read(data, len(message)) == monitor.hash(algorithm, engine, message, len(message))
+    else:
+        assert monitor.finish(context, algorithm.digest_bytes) == monitor.hash(algorithm, engine, message)
+
+
 def check_counts_past_32_bits(monitor, algorithm):
     """From a context whose count has been moved on."""
     stride = max(algorithm.block_bytes, 8)
@@ -62,6 +77,7 @@ def test_software_under_sanitizers(family):
     with natively(algorithms) as monitor:
         for algorithm in algorithms:
             check(monitor, algorithm, SW, known_answers(algorithm) + one_mebibyte(algorithm))
+            check_short_parts(monitor, algorithm, SW)
         check_interleaved_parts(monitor, algorithms, [SW])
 
 
@@ -80,10 +96,11 @@ def check_on_the_soc(cores, every_length):
             for size in (3, block - 1, 3 * block + 5):
                 assert monitor.hash(algorithm, HW, pattern(size)) == monitor.hash(algorithm, SW, pattern(size))
             check_counts_past_32_bits(monitor, algorithm)
+            check_short_parts(monitor, algorithm, HW)
         check_interleaved_parts(monitor, algorithms, [HW, SW])
 
 
-@pytest.mark.parametrize("names", ["sha256,keccak", "shabal-compact,fugue256,hamsi512,shavite3_256"])
+@pytest.mark.parametrize("names", ["sha256,keccak", "shabal-compact,fugue256,hamsi512,shavite3_256,ascon"])
 def test_cores_that_share_a_soc(names):
     """The second has the catalogue's oddities: tiny blocks, a slow state port, a counter and a long trailer."""
     check_on_the_soc(select_cores(names), every_length=False)

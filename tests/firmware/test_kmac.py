@@ -65,6 +65,35 @@ def test_kmac_in_parts_from_a_copied_context(api, algorithm):
 
 
 @shakes
+def test_a_prepared_key_serves_any_message_and_does_not_change(api, algorithm):
+    rate, key = algorithm.block_bytes, begun(api, "kmac", algorithm, KEY, TAGGED, [(api.put(b"abc"), 3)])
+    before = api.read(key, api.size_of(Type.CSHAKE))
+    for size, tag_bytes in [(0, 8), (32, 32), (rate - 6, 31), (rate - 5, 31), (3 * rate, 2 * rate + 1)]:
+        tag = api.allocate(tag_bytes, size % 4)
+        assert api.hashsoc_kmac_continue(key, api.put(pattern(size), 1), size, tag, tag_bytes) == 0
+        assert api.read(tag, tag_bytes) == kmac(algorithm, KEY, TAGGED, b"abc" + pattern(size), tag_bytes)
+    assert api.read(key, len(before)) == before
+    assert api.hashsoc_kmac_continue(begun(api, "cshake", algorithm, b"", b"a", []), 0, 0, tag, 8) == -errno.EINVAL
+
+
+def test_strings_whose_sizes_take_three_bytes(api):
+    inputs = pattern(8192), pattern(8191, 1), b"", 32
+    assert at_once(api, SHAKE128, *inputs) == kmac(SHAKE128, *inputs)
+
+
+def test_no_output_or_key_may_lie_in_the_context(api):
+    size, context = api.size_of(Type.CSHAKE), begun(api, "kmac", SHAKE128, KEY, b"", [])
+    before = api.read(context, size)
+    for output in (context - 31, context + 240, context + size - 1):
+        assert api.hashsoc_kmac_final(context, output, 32) == -errno.EINVAL
+        assert api.hashsoc_cshake_squeeze(context, output, 32) == -errno.EINVAL
+    assert api.read(context, size) == before
+    for start in (api.hashsoc_kmac_init, api.hashsoc_cshake_init):
+        for strings in ([context + 240, 32, 0, 0], [0, 0, context + size - 1, 1]):
+            assert start(context, api.find(SHAKE128), api.engine, *strings) == -errno.EINVAL
+
+
+@shakes
 def test_cshake_and_kmacxof_in_parts(api, algorithm):
     rate = algorithm.block_bytes
     padded_key = (bytes([1, rate, 2, 1, 0]) + KEY).ljust(rate, b"\0")

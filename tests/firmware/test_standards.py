@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import itertools
+import random
 
 from hashsoc.gateware.names import find_algorithm
 from support.answers import pattern, reference
@@ -41,6 +42,30 @@ def test_output_of_any_length_at_any_address(api, algorithm):
         assert api.hashsoc_xof(api.find(algorithm), api.engine, data, size % 200, room + start, size) == 0
         expected = reference(algorithm, pattern(size % 200), size)
         assert api.read(room, size + 16) == b"\xa5" * start + expected + b"\xa5" * (16 - start)
+
+
+@each()
+def test_a_stream_of_short_updates_can_be_ended_at_any_point(api, algorithm):
+    """Several blocks come to wait in such a context, and every way to go on must take them all."""
+    chance, size, context = random.Random(algorithm.name), algorithm.digest_bytes, api.zeroed(Type.CONTEXT)
+    sizes = [*range(10), *(chance.choice([5, 64, 65, 112, 113, chance.randrange(140)]) for _ in range(16))]
+    message = pattern(sum(sizes))
+    data, copy, job = api.put(message), api.allocate(len(message)), api.new(Type.JOB)
+    assert api.hashsoc_init(context, api.find(algorithm), api.engine) == 0
+    for number, (start, end) in enumerate(itertools.pairwise(itertools.accumulate(sizes, initial=0))):
+        if number % 3:
+            assert api.hashsoc_update(context, data + start, end - start) == 0
+        else:
+            assert api.hashsoc_update_copy(context, data + start, end - start, copy) == 0
+            assert api.read(copy, end - start) == message[start:end]
+        assert api.hashsoc_job_continue(job, context, data, number % 2, copy, size) == 0
+        assert api.hashsoc_batch(api.engine, job, 1, 0) == 0
+        assert api.read(copy, size) == reference(algorithm, message[:end] + message[: number % 2])
+    assert api.hashsoc_iterate(context, data, 3, copy, 16, 2) == 0
+    first_value = reference(algorithm, message + message[: number % 2])[:16]
+    assert api.read(copy, 16) == iterated(algorithm, message, message[:3], first_value, 2)
+    assert api.finish(context, size) == reference(algorithm, message)
+    assert not any(api.read(context, api.size_of(Type.CONTEXT)))
 
 
 @each(lambda algorithm: algorithm.extendable)

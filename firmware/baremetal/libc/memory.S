@@ -5,8 +5,9 @@
  * stores. A taken branch costs up to four, so aligned words take none. The rest jumps into a run of stores.
  */
 
-	.macro	function name
-	.section .text.hot.\name, "ax"
+/* The group is one of those in driver/hardware.h. */
+	.macro	function name, group
+	.section .text.hot.\group\().\name, "ax"
 	.balign	4
 	.weak	\name
 	.type	\name, @function
@@ -14,7 +15,7 @@
 	.endm
 
 /* a0 = to, a1 = from, a2 = size. a3 walks along `to`, and a4 is its end. */
-	function memcpy
+	function memcpy, 3
 	or	t0, a0, a1
 	andi	t0, t0, 3
 	mv	a3, a0
@@ -143,7 +144,7 @@
 	.size	memcpy, . - memcpy
 
 /* a0 = to, a1 = value, a2 = size. */
-	function memset
+	function memset, 4
 	andi	a1, a1, 0xff
 	slli	t1, a1, 8
 	andi	t0, a0, 3

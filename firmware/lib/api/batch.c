@@ -82,11 +82,11 @@ static const struct hashsoc_algorithm *algorithm_of(const struct hashsoc_job *jo
 }
 
 /* As the hardware checks a header. The context may have been closed or reused since the job was filled in. */
-static bool suits(const struct hashsoc_job *job, const void *count, bool is_hmac)
+static bool suits(const struct hashsoc_job *job, const void *count, enum hashsoc_purpose purpose)
 {
 	const struct hashsoc_context *const context = context_at(count);
 
-	return context->phase == HASHSOC_ABSORBING && context->engine == HASHSOC_SW && context->is_hmac == is_hmac &&
+	return is_open_for(context, purpose) && context->engine == HASHSOC_SW &&
 	       ((context->control ^ job->control) & FUNCTION_FIELDS) == 0;
 }
 
@@ -107,14 +107,14 @@ static int run_in_software(const struct hashsoc_job *job)
 
 	const struct hashsoc_context *const start = context_at(job->state);
 
-	if (!suits(job, job->state, operation == HASHSOC_JOB_HMAC))
+	if (!suits(job, job->state, operation == HASHSOC_JOB_HMAC ? HASHSOC_FOR_HMAC : HASHSOC_FOR_HASH))
 		return -EINVAL;
 	if (operation == HASHSOC_JOB_CONTINUE)
 		return hashsoc_software_conclude(start, job->source, job->length, job->output, job->output_bytes);
 	if (operation == HASHSOC_JOB_ITERATE)
 		return hashsoc_software_iterate(start, job->source, job->length, job->operand, job->output,
 						job->output_bytes, job->steps);
-	if (!suits(job, job->operand, true))
+	if (!suits(job, job->operand, HASHSOC_FOR_HMAC))
 		return -EINVAL;
 	return hashsoc_software_hmac(start, job->source, job->length, context_at(job->operand), job->output);
 }

@@ -1,29 +1,33 @@
 /* A message in parts. The engines see only whole blocks until it ends; the rest waits in the context. */
 #include "engines.h"
 
-void hashsoc_wipe(void *secret, size_t size)
+#define FEW_BYTES 8
+#define SHORT_BYTES 112 /* to copy more costs as much as a job */
+#define AHEAD_BYTES 96
+
+HOT_START void hashsoc_wipe(void *secret, size_t size)
 {
 	memset(secret, 0, size);
 	__asm__ volatile("" : : "r"(secret) : "memory");
 }
 
-void hashsoc_copy(struct hashsoc_context *to, const struct hashsoc_context *from)
+HOT_REST void hashsoc_copy(struct hashsoc_context *to, const struct hashsoc_context *from)
 {
 	const size_t header = offsetof(struct hashsoc_context, control);
-	const size_t saved_bytes = from->control & HASHSOC_CONTEXT_FRESH ? sizeof(from->count) : saved_bytes_of(from);
 
-	memcpy(&to->count, &from->count, saved_bytes);
-	memcpy(to->block, from->block, from->position);
-	memcpy((uint8_t *)to + header, (const uint8_t *)from + header, sizeof(*to) - header);
+	hashsoc_copy_pairs((any_word *)((uint8_t *)to + header), &from->control, sizeof(*to) - header);
+	memcpy(&to->count, &from->count, sizeof(from->count) + (is_fresh(from) ? 0 : state_bytes_of(from)));
+	if (from->position)
+		memcpy(to->block, from->block, from->position);
 }
 
-void hashsoc_close(struct hashsoc_context *context)
+HOT_WAIT void hashsoc_close(struct hashsoc_context *context)
 {
 	note_closed(context);
 }
 
-HOT int hashsoc_init(struct hashsoc_context *context, const struct hashsoc_algorithm *algorithm,
-		     enum hashsoc_engine engine)
+HOT_START int hashsoc_init(struct hashsoc_context *context, const struct hashsoc_algorithm *algorithm,
+			   enum hashsoc_engine engine)
 {
 	int error = check_engine(algorithm, engine);
 
@@ -31,22 +35,12 @@ HOT int hashsoc_init(struct hashsoc_context *context, const struct hashsoc_algor
 		return error;
 	if (!hashsoc_writable(context, sizeof(*context)))
 		return -EFAULT;
-	/* An engine starts the state with the first block. Only CONTINUE lets the hardware use the context. */
-	context->count = 0;
-	context->control = algorithm->control | HASHSOC_CONTEXT_FRESH;
-	if (engine == HASHSOC_HW)
-		context->control |= HASHSOC_JOB_CONTINUE;
-	context->position = 0;
-	context->digest_bytes = (uint8_t)algorithm->digest_bytes;
-	context->engine = (uint8_t)engine;
-	context->phase = HASHSOC_ABSORBING;
-	context->algorithm = algorithm;
-	context->is_hmac = false;
+	note_opened(context, algorithm, engine, HASHSOC_FOR_HASH);
 	return 0;
 }
 
-int hashsoc_init_keyed(struct hashsoc_context *context, const struct hashsoc_algorithm *algorithm,
-		       enum hashsoc_engine engine, const void *key, size_t key_bytes, size_t digest_bytes)
+HOT_START int hashsoc_init_keyed(struct hashsoc_context *context, const struct hashsoc_algorithm *algorithm,
+				 enum hashsoc_engine engine, const void *key, size_t key_bytes, size_t digest_bytes)
 {
 	int error = check_engine(algorithm, engine);
 
@@ -63,79 +57,52 @@ int hashsoc_init_keyed(struct hashsoc_context *context, const struct hashsoc_alg
 	if ((error = hashsoc_init(context, algorithm, engine)))
 		return error;
 	context->digest_bytes = (uint8_t)digest_bytes;
-	context->control &= ~HASHSOC_JOB_PARAMETER_MASK;
-	context->control |= (uint32_t)(key_bytes << 8 | digest_bytes) * HASHSOC_JOB_PARAMETER;
+	set_parameter(context, (uint32_t)(key_bytes << 8 | digest_bytes));
 	if (key_bytes) {
 		memset(context->block, 0, algorithm->block_bytes);
 		memcpy(context->block, key, key_bytes);
 		context->position = (uint8_t)algorithm->block_bytes;
+		widen(context);
 	}
 	return 0;
 }
 
-/* The software's sides of the calls are out of line, so that the hardware's are tail calls. */
-static __attribute__((noinline)) int software_update(struct hashsoc_context *context, const uint8_t *data, size_t size,
-						     size_t kept)
+/* It gives 0, so that a call can end with it, and needs no frame. */
+static HOT_BUFFER __attribute__((noinline)) int copy_many(uint8_t *to, const uint8_t *from, size_t size)
 {
-	hashsoc_software_absorb(context, data, size);
-	note_absorbed(context, data + size, kept);
+	if (hashsoc_likely(size))
+		memcpy(to, from, size);
 	return 0;
 }
 
-static __attribute__((noinline)) int software_final(struct hashsoc_context *context, void *digest)
+static inline bool is_few(size_t size)
 {
-	hashsoc_software_conclude(context, NULL, 0, digest, context->digest_bytes);
-	hashsoc_close(context);
-	return 0;
+	return hashsoc_likely(size - 1 < FEW_BYTES);
 }
 
-static __attribute__((noinline)) int software_squeeze(struct hashsoc_context *context, void *output, size_t size)
+/* Moves a context on to `position`, past a few bytes. They go from both ends, with no loop. */
+HASHSOC_INLINE void move_few(struct hashsoc_context *context, size_t position, uint8_t *to, const uint8_t *from,
+			     size_t size)
 {
-	hashsoc_software_squeeze(context, output, size);
-	note_squeezed(context, position_after(context, size));
-	return 0;
+	const uint8_t first = from[0];
+
+	context->position = (uint8_t)position;
+	to[0] = first;
+	if (hashsoc_unlikely(size == 1))
+		return;
+
+	const uint8_t second = from[1], last_but_one = from[size - 2], last = from[size - 1];
+
+	to[1] = second, to[size - 2] = last_but_one, to[size - 1] = last;
+	if (hashsoc_likely(size <= FEW_BYTES / 2))
+		return;
+
+	const uint8_t third = from[2], fourth = from[3], last_but_three = from[size - 4], last_but_two = from[size - 3];
+
+	to[2] = third, to[3] = fourth, to[size - 4] = last_but_three, to[size - 3] = last_but_two;
 }
 
-/* Absorbs the waiting bytes and `size` more, and keeps the `kept` after those. */
-static inline int update(struct hashsoc_context *context, const void *data, size_t size, size_t kept)
-{
-	if (hashsoc_likely(context->engine == HASHSOC_HW))
-		return hashsoc_hardware_update(context, data, size, kept);
-	return software_update(context, data, size, kept);
-}
-
-static inline int squeeze(struct hashsoc_context *context, void *output, size_t size)
-{
-	if (hashsoc_likely(context->engine == HASHSOC_HW))
-		return hashsoc_hardware_squeeze(context, output, size);
-	return software_squeeze(context, output, size);
-}
-
-HOT int hashsoc_flush(struct hashsoc_context *context)
-{
-	int error = context->position ? update(context, context, 0, 0) : 0;
-
-	if (!error)
-		wipe_part(context->block, stride_of(context->algorithm));
-	return error;
-}
-
-static HOT __attribute__((noinline)) int add_to_block(struct hashsoc_context *context, const void *data, size_t size)
-{
-	uint8_t *const end = (uint8_t *)context->block + context->position;
-
-	context->position += (uint8_t)size;
-	memcpy(end, data, size);
-	return 0;
-}
-
-/* Whether the waiting bytes and `size` more have a block that can be absorbed now. */
-static inline bool fills_a_block(const struct hashsoc_context *context, size_t size)
-{
-	return context->position + size >= (size_t)context->algorithm->stride + context->algorithm->holds_last_byte;
-}
-
-/* How many bytes wait after such an update. */
+/* How many bytes wait after an update that reaches an engine. */
 static inline size_t kept_after(const struct hashsoc_context *context, size_t size)
 {
 	const size_t held = context->algorithm->holds_last_byte;
@@ -143,18 +110,33 @@ static inline size_t kept_after(const struct hashsoc_context *context, size_t si
 	return beyond_strides(context->algorithm, context->position + size - held) + held;
 }
 
-HOT int hashsoc_update(struct hashsoc_context *context, const void *data, size_t size)
+HOT_BUFFER int hashsoc_update(struct hashsoc_context *context, const void *data, size_t size)
 {
-	if (!context || context->phase != HASHSOC_ABSORBING)
+	if (hashsoc_unlikely(!context))
+		return -EINVAL;
+
+	const size_t position = context->position, limit = context->limit;
+	uint8_t *const end = (uint8_t *)context->block + position;
+
+	if (hashsoc_unlikely(context->phase != HASHSOC_ABSORBING))
 		return -EINVAL;
 	if (!hashsoc_readable(data, size))
 		return -EFAULT;
-	if (!hashsoc_likely(fills_a_block(context, size)))
-		return size ? add_to_block(context, data, size) : 0;
 
-	const size_t kept = kept_after(context, size);
+	const bool fits = position + size <= limit;
 
-	return update(context, data, size - kept, kept);
+	if (is_few(size) && hashsoc_likely(fits)) {
+		move_few(context, position + size, end, data, size);
+		return 0;
+	}
+	if (hashsoc_likely(size > SHORT_BYTES || !fits)) {
+		const size_t kept = kept_after(context, size);
+
+		if (hashsoc_likely(kept < size || !fits))
+			return ON_ENGINE(context->engine, update, context, data, size - kept, kept);
+	}
+	context->position = (uint8_t)(position + size);
+	return copy_many(end, data, size);
 }
 
 /* What the hardware does not copy is copied first, and then hashed where it lies. */
@@ -170,7 +152,7 @@ int hashsoc_update_copy(struct hashsoc_context *context, const void *data, size_
 	if (overlapping(data, size, copy, size))
 		return -EINVAL;
 
-	const bool by_hardware = context->engine == HASHSOC_HW && fills_a_block(context, size);
+	const bool by_hardware = context->engine == HASHSOC_HW && context->position + size > context->limit;
 	const size_t done = by_hardware ? size - kept_after(context, size) : 0;
 
 	if (done && (error = hashsoc_hardware_copy(context, data, done, copy)))
@@ -179,34 +161,18 @@ int hashsoc_update_copy(struct hashsoc_context *context, const void *data, size_
 	return hashsoc_update(context, copy, size - done);
 }
 
-HOT int hashsoc_final(struct hashsoc_context *context, void *digest)
+HOT_PARTS int hashsoc_final(struct hashsoc_context *context, void *digest)
 {
 	const int error = is_plain_hash(context) ? check_output(context, digest, context->digest_bytes) : -EINVAL;
 
-	if (error)
-		return error;
-	if (hashsoc_likely(context->engine == HASHSOC_HW))
-		return hashsoc_hardware_final(context, digest);
-	return software_final(context, digest);
-}
-
-/* Starts with what is left of the current block. */
-static __attribute__((noinline)) int squeeze_from_block(struct hashsoc_context *context, uint8_t *output, size_t size)
-{
-	const size_t left = context->algorithm->block_bytes - context->position, step = size < left ? size : left;
-
-	memcpy(output, output_block_of(context) + context->position, step);
-	if (step < size)
-		return squeeze(context, output + step, size - step);
-	context->position += (uint8_t)step;
-	return 0;
+	return error ? error : ON_ENGINE(context->engine, final, context, digest);
 }
 
 /* An engine must give something, so a byte is taken and put back. */
-static __attribute__((noinline)) int end_message(struct hashsoc_context *context)
+static __attribute__((noinline)) int end_message(struct hashsoc_context *context, const void *tail, size_t tail_bytes)
 {
 	uint8_t first;
-	const int error = squeeze(context, &first, 1);
+	const int error = ON_ENGINE(context->engine, squeeze, context, &first, 1, tail, tail_bytes);
 
 	hashsoc_wipe(&first, 1);
 	if (!error)
@@ -214,22 +180,96 @@ static __attribute__((noinline)) int end_message(struct hashsoc_context *context
 	return error;
 }
 
-HOT int hashsoc_squeeze(struct hashsoc_context *context, void *output, size_t size)
+HOT_OUTPUT int hashsoc_begin_output(struct hashsoc_context *context, void *output, size_t size, const void *tail,
+				    size_t tail_bytes)
 {
-	if (!context || (context->phase != HASHSOC_ABSORBING && context->phase != HASHSOC_SQUEEZING))
+	if (!context || context->phase != HASHSOC_ABSORBING)
 		return -EINVAL;
-	if (!context->algorithm->extendable)
-		return -ENOTSUP;
 
+	const int error = context->algorithm->extendable ? check_output(context, output, size) : -ENOTSUP;
+
+	if (hashsoc_unlikely(error))
+		return error;
+	if (hashsoc_unlikely(size == 0))
+		return end_message(context, tail, tail_bytes);
+	return ON_ENGINE(context->engine, squeeze, context, output, size, tail, tail_bytes);
+}
+
+static inline const uint8_t *next_output(const struct hashsoc_context *context)
+{
+	return (const uint8_t *)context + context->output_offset + context->position;
+}
+
+/* Where blocks are tiny, one job makes several of them, and those not yet asked for wait in `block`. */
+static __attribute__((noinline)) int squeeze_ahead(struct hashsoc_context *context, void *output, size_t size)
+{
+	uint8_t ahead[AHEAD_BYTES];
+	const size_t made = sizeof(ahead) - beyond_strides(context->algorithm, sizeof(ahead));
+	const int error = hashsoc_hardware_squeeze(context, ahead, made, NULL, 0);
+
+	if (!error) {
+		memcpy(output, ahead, size);
+		memcpy(context->block, ahead, made);
+		context->output_offset = offsetof(struct hashsoc_context, block);
+		context->position = (uint8_t)size;
+		context->limit = (uint8_t)made;
+	}
+	hashsoc_wipe(ahead, sizeof(ahead));
+	return error;
+}
+
+HASHSOC_INLINE int squeeze_more(struct hashsoc_context *context, void *output, size_t size)
+{
+	if (hashsoc_unlikely(context->engine != HASHSOC_HW))
+		return hashsoc_software_squeeze(context, output, size, NULL, 0);
+	if (hashsoc_unlikely(size < AHEAD_BYTES / 2 && stride_of(context->algorithm) < AHEAD_BYTES / 2))
+		return squeeze_ahead(context, output, size);
+	return hashsoc_hardware_squeeze(context, output, size, NULL, 0);
+}
+
+/* Starts with what is at hand. */
+static HOT_START __attribute__((noinline)) int squeeze_across(struct hashsoc_context *context, uint8_t *output,
+							      size_t size)
+{
+	const size_t left = context->limit - context->position;
+
+	memcpy(output, next_output(context), left);
+	return squeeze_more(context, output + left, size - left);
+}
+
+static HOT_START __attribute__((noinline)) int squeeze_any(struct hashsoc_context *context, void *output, size_t size)
+{
+	if (hashsoc_unlikely(!context || context->phase != HASHSOC_SQUEEZING))
+		return hashsoc_begin_output(context, output, size, NULL, 0);
+
+	const size_t position = context->position, limit = context->limit;
 	const int error = check_output(context, output, size);
 
-	if (error)
+	if (hashsoc_unlikely(error))
 		return error;
-	if (size == 0)
-		return context->phase == HASHSOC_SQUEEZING ? 0 : end_message(context);
-	if (context->phase == HASHSOC_SQUEEZING && context->position < context->algorithm->block_bytes)
-		return squeeze_from_block(context, output, size);
-	return squeeze(context, output, size);
+	if (hashsoc_likely(position + size > limit))
+		return hashsoc_likely(position == limit) ? squeeze_more(context, output, size)
+							 : squeeze_across(context, output, size);
+
+	const uint8_t *const next = next_output(context);
+
+	context->position = (uint8_t)(position + size);
+	return copy_many(output, next, size);
+}
+
+/* A few bytes that are at hand are checked as if they were the most, since a constant takes fewer steps. */
+HOT_START int hashsoc_squeeze(struct hashsoc_context *context, void *output, size_t size)
+{
+	if (!is_few(size) || hashsoc_unlikely(!context))
+		return squeeze_any(context, output, size);
+
+	const size_t position = context->position + size, limit = context->limit, phase = context->phase;
+	const uint8_t *const next = next_output(context);
+
+	if (hashsoc_unlikely(check_output(context, output, FEW_BYTES) || phase != HASHSOC_SQUEEZING || position > limit))
+		return squeeze_any(context, output, size);
+	move_few(context, position, output, next, size);
+	return 0;
 }
 
 int hashsoc_iterate(const struct hashsoc_context *start, const void *prefix, size_t prefix_bytes, void *value,

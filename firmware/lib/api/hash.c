@@ -6,8 +6,8 @@ bool hashsoc_has(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine 
 	return check_engine(algorithm, engine) == 0;
 }
 
-HOT int hashsoc_hash(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data,
-		     size_t size, void *digest)
+HOT_WHOLE int hashsoc_hash(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data,
+			   size_t size, void *digest)
 {
 	const bool in_hardware = hashsoc_likely(engine == HASHSOC_HW && algorithm && algorithm->core);
 	int error = in_hardware ? 0 : check_engine(algorithm, engine);
@@ -19,16 +19,17 @@ HOT int hashsoc_hash(const struct hashsoc_algorithm *algorithm, enum hashsoc_eng
 	return hashsoc_software_hash(algorithm, data, size, digest);
 }
 
-int hashsoc_xof(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data, size_t size,
-		void *output, size_t output_bytes)
+HOT_REST int hashsoc_xof(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine engine, const void *data,
+			 size_t size, void *output, size_t output_bytes)
 {
 	struct hashsoc_context empty;
-	int error = hashsoc_init(&empty, algorithm, engine);
+	int error = check_engine(algorithm, engine);
 
 	if (error || (error = check_ranges(data, size, output, output_bytes)))
 		return error;
 	if (!algorithm->extendable)
 		return -ENOTSUP;
+	note_opened(&empty, algorithm, engine, HASHSOC_FOR_HASH);
 	return output_bytes ? ON_ENGINE(engine, conclude, &empty, data, size, output, output_bytes) : 0;
 }
 

@@ -2,7 +2,6 @@
  * The software engine, for any family. Each call does its work in a function of its own, and then wipes all the stack
  * that this has used, so nothing here wipes a buffer by name.
  */
-#include "software.h"
 #include "engines.h"
 
 #include <string.h>
@@ -11,6 +10,9 @@
 
 /* What the frames of a call here may take beyond those of a one-shot hash. Buffers are counted apart. */
 #define FRAME_BYTES 128
+
+/* The same for a call that joins the parts of a block, with its buffer. */
+#define JOINING_BYTES(algorithm) (2 * FRAME_BYTES + stride_of(algorithm))
 
 /* A message on its way into a state. */
 struct progress {
@@ -49,13 +51,6 @@ HASHSOC_INLINE void resume(void *state, const struct hashsoc_context *context)
 		hashsoc_copy_pairs(state, (const hashsoc_word *)context->state, software->state_bytes);
 }
 
-HASHSOC_INLINE struct progress progress_of(const struct hashsoc_context *context, void *state, void *block)
-{
-	return (struct progress){
-		context->algorithm, state, context->count, (const uint8_t *)context->block, context->position, block,
-	};
-}
-
 HASHSOC_INLINE void absorb_blocks(struct progress *progress, const void *blocks, size_t size)
 {
 	hashsoc_absorb(progress->state, progress->algorithm, blocks, size, progress->count);
@@ -91,31 +86,69 @@ static void feed(struct progress *progress, const uint8_t *data, size_t size)
 	progress->waiting_bytes = size - leading;
 }
 
-static void end_with(struct progress *progress, const struct hashsoc_segment *segments, size_t count)
+/* Goes on from a context, in `state`. */
+HASHSOC_INLINE struct progress progress_of(const struct hashsoc_context *context, void *state, void *block)
 {
-	for (size_t i = 0; i < count; i++)
-		feed(progress, segments[i].data, segments[i].size);
-	progress->algorithm->software->end(progress->state, progress->algorithm, progress->waiting,
-					   progress->waiting_bytes, progress->count);
-}
-
-/* Leaves in `state` the end of the context's message followed by `data`. */
-HASHSOC_INLINE void end_after(void *state, const struct hashsoc_context *context, const uint8_t *data, size_t size)
-{
-	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	struct progress progress = {context->algorithm, state, context->count, NULL, 0, block};
 
 	resume(state, context);
-	if (size == 0) {
-		algorithm->software->end(state, algorithm, context->block, context->position, context->count);
-	} else if (context->position == 0 && size < algorithm->block_bytes) {
-		algorithm->software->end(state, algorithm, data, size, context->count);
-	} else {
-		hashsoc_word block[stride_of(algorithm) / 4];
-		struct progress progress = progress_of(context, state, block);
+	feed(&progress, (const uint8_t *)context->block, context->position);
+	return progress;
+}
 
-		feed(&progress, data, size);
-		end_with(&progress, NULL, 0);
+/* cSHAKE is SHAKE with another marker. */
+static __attribute__((noinline)) void end_as_cshake(const struct progress *progress)
+{
+	struct hashsoc_algorithm cshake = *progress->algorithm;
+	struct hashsoc_padding rule = *cshake.padding;
+
+	rule.marker = HASHSOC_CSHAKE_MARKER;
+	cshake.padding = &rule;
+	cshake.software->end(progress->state, &cshake, progress->waiting, progress->waiting_bytes, progress->count);
+}
+
+static inline bool is_cshake(const struct hashsoc_context *context)
+{
+	return hashsoc_unlikely(context->algorithm->extendable && parameter_of(context));
+}
+
+/* Leaves in `state` the end of the context's message followed by the segments. */
+static void end_after_segments(void *state, const struct hashsoc_context *context, const struct hashsoc_segment *segments,
+			       size_t count)
+{
+	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	hashsoc_word block[stride_of(algorithm) / 4];
+	struct progress progress = progress_of(context, state, block);
+
+	for (size_t i = 0; i < count; i++)
+		feed(&progress, segments[i].data, segments[i].size);
+	if (is_cshake(context))
+		end_as_cshake(&progress);
+	else
+		algorithm->software->end(state, algorithm, progress.waiting, progress.waiting_bytes, progress.count);
+}
+
+/* What end_after() takes of the stack. Nothing, where no more is left than a last block whose bytes lie together. */
+HASHSOC_INLINE size_t joining_bytes(const struct hashsoc_context *context, size_t size)
+{
+	const size_t rest = context->position + size;
+	const bool joins = (size && rest != size) || rest >= context->algorithm->block_bytes || is_cshake(context);
+
+	return hashsoc_unlikely(joins) ? JOINING_BYTES(context->algorithm) : 0;
+}
+
+/* As end_after_segments(), for `data`. */
+HASHSOC_INLINE void end_after(void *state, const struct hashsoc_context *context, const void *data, size_t size)
+{
+	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	const size_t rest = context->position + size;
+
+	if (joining_bytes(context, size)) {
+		end_after_segments(state, context, &(struct hashsoc_segment){data, size}, 1);
+		return;
 	}
+	resume(state, context);
+	algorithm->software->end(state, algorithm, size ? data : context->block, rest, context->count);
 }
 
 /* Any amount of output from a state whose message has ended. The state is left at the block that has the last of it. */
@@ -163,68 +196,111 @@ int hashsoc_software_hash(const struct hashsoc_algorithm *algorithm, const void 
 	return algorithm->software->hash(algorithm, data, size, digest);
 }
 
-WORK hash_segments(const struct hashsoc_algorithm *algorithm, const struct hashsoc_segment *segments, size_t count,
-		   void *digest)
-{
-	uint64_t state[algorithm->software->state_bytes / 8];
-	hashsoc_word block[stride_of(algorithm) / 4];
-	struct progress progress = {algorithm, state, 0, NULL, 0, (uint8_t *)block};
-
-	algorithm->software->start(state, algorithm, algorithm->digest_bytes);
-	end_with(&progress, segments, count);
-	give(state, algorithm, digest, algorithm->digest_bytes);
-}
-
-int hashsoc_software_hash_segments(const struct hashsoc_algorithm *algorithm, const struct hashsoc_segment *segments,
-				   size_t count, void *digest)
-{
-	hash_segments(algorithm, segments, count, digest);
-	return wipe_stack(algorithm, FRAME_BYTES + stride_of(algorithm));
-}
-
 WORK absorb(struct hashsoc_context *context, const uint8_t *data, size_t size)
 {
-	const size_t stride = stride_of(context->algorithm), waiting = context->position;
-	struct progress progress = progress_of(context, context->state, NULL);
+	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	struct progress progress = {algorithm, context->state, context->count, NULL, 0, NULL};
+	const size_t waiting = context->position;
 
 	resume(context->state, context);
-	if (hashsoc_unlikely(waiting)) {
-		if (waiting < stride) {
-			memcpy((uint8_t *)context->block + waiting, data, stride - waiting);
-			data += stride - waiting;
-			size -= stride - waiting;
-		}
-		absorb_blocks(&progress, context->block, stride);
+	if (waiting) {
+		const size_t step = short_of_strides(algorithm, waiting);
+
+		if (step)
+			memcpy((uint8_t *)context->block + waiting, data, step);
+		absorb_blocks(&progress, context->block, waiting + step);
+		data += step;
+		size -= step;
 	}
 	if (size)
 		absorb_blocks(&progress, data, size);
 	context->count = progress.count;
 }
 
-int hashsoc_software_absorb(struct hashsoc_context *context, const void *data, size_t size)
+int hashsoc_software_update(struct hashsoc_context *context, const void *data, size_t size, size_t kept)
 {
 	absorb(context, data, size);
+	note_absorbed(context, (const uint8_t *)data + size, kept);
 	return wipe_stack(context->algorithm, 0);
+}
+
+/* A key may have passed through the block. */
+int hashsoc_software_begin(struct hashsoc_context *context, const struct hashsoc_segment *segments, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		hashsoc_update(context, segments[i].data, segments[i].size);
+	hashsoc_wipe(context->block, sizeof(context->block));
+	return 0;
+}
+
+WORK conclude_segments(const struct hashsoc_context *context, const struct hashsoc_segment *segments, size_t count,
+		       void *output, size_t output_bytes)
+{
+	uint64_t state[context->algorithm->software->state_bytes / 8];
+
+	end_after_segments(state, context, segments, count);
+	give(state, context->algorithm, output, output_bytes);
+}
+
+int hashsoc_software_conclude_segments(const struct hashsoc_context *context, const struct hashsoc_segment *segments,
+				       size_t count, void *output, size_t output_bytes)
+{
+	const struct hashsoc_algorithm *const algorithm = context->algorithm; /* the output may overwrite the context */
+
+	conclude_segments(context, segments, count, output, output_bytes);
+	return wipe_stack(algorithm, JOINING_BYTES(algorithm));
+}
+
+int hashsoc_software_hash_segments(const struct hashsoc_algorithm *algorithm, const struct hashsoc_segment *segments,
+				   size_t count, void *digest)
+{
+	struct hashsoc_context empty;
+
+	note_opened(&empty, algorithm, HASHSOC_SW, HASHSOC_FOR_HASH);
+	return hashsoc_software_conclude_segments(&empty, segments, count, digest, algorithm->digest_bytes);
 }
 
 WORK conclude(const struct hashsoc_context *context, const void *data, size_t size, void *output, size_t output_bytes)
 {
-	uint64_t state[context->algorithm->software->state_bytes / 8];
+	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	uint64_t state[algorithm->software->state_bytes / 8];
 
 	end_after(state, context, data, size);
-	give(state, context->algorithm, output, output_bytes);
+	if (hashsoc_unlikely(output_bytes > algorithm->digest_bytes))
+		give(state, algorithm, output, output_bytes);
+	else
+		hashsoc_output(algorithm->software, state, algorithm, output, output_bytes);
 }
 
 int hashsoc_software_conclude(const struct hashsoc_context *context, const void *data, size_t size, void *output,
 			      size_t output_bytes)
 {
 	const struct hashsoc_algorithm *const algorithm = context->algorithm; /* the output may overwrite the context */
+	const size_t extra = joining_bytes(context, size);
 
 	conclude(context, data, size, output, output_bytes);
-	return wipe_stack(algorithm, FRAME_BYTES + (size ? stride_of(algorithm) : 0));
+	return wipe_stack(algorithm, FRAME_BYTES + extra);
 }
 
-WORK squeeze(struct hashsoc_context *context, uint8_t *output, size_t size)
+/* The state ends where it lies, since the context is then wiped. */
+WORK final(struct hashsoc_context *context, void *digest)
+{
+	end_after(context->state, context, NULL, 0);
+	hashsoc_output(context->algorithm->software, context->state, context->algorithm, digest, context->digest_bytes);
+}
+
+int hashsoc_software_final(struct hashsoc_context *context, void *digest)
+{
+	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	const size_t extra = joining_bytes(context, 0);
+
+	final(context, digest);
+	wipe_part(context->state, algorithm->software->state_bytes);
+	hashsoc_close(context);
+	return wipe_stack(algorithm, extra);
+}
+
+WORK squeeze(struct hashsoc_context *context, uint8_t *output, size_t size, const void *tail, size_t tail_bytes)
 {
 	const struct hashsoc_algorithm *const algorithm = context->algorithm;
 	const size_t rest = size % algorithm->block_bytes, whole = size - rest;
@@ -232,7 +308,7 @@ WORK squeeze(struct hashsoc_context *context, uint8_t *output, size_t size)
 	if (context->phase == HASHSOC_SQUEEZING)
 		algorithm->software->permute(context->state);
 	else
-		end_after(context->state, context, NULL, 0);
+		end_after_segments(context->state, context, &(struct hashsoc_segment){tail, tail_bytes}, 1);
 	if (whole) {
 		give(context->state, algorithm, output, whole);
 		if (rest == 0)
@@ -244,12 +320,14 @@ WORK squeeze(struct hashsoc_context *context, uint8_t *output, size_t size)
 		memcpy(output + whole, context->block, rest);
 }
 
-int hashsoc_software_squeeze(struct hashsoc_context *context, void *output, size_t size)
+int hashsoc_software_squeeze(struct hashsoc_context *context, void *output, size_t size, const void *tail,
+			     size_t tail_bytes)
 {
-	const struct hashsoc_algorithm *const algorithm = context->algorithm;
+	const size_t extra = context->phase == HASHSOC_SQUEEZING ? 0 : JOINING_BYTES(context->algorithm);
 
-	squeeze(context, output, size);
-	return wipe_stack(algorithm, 0);
+	squeeze(context, output, size, tail, tail_bytes);
+	note_squeezed(context, HASHSOC_SW, position_after(context, size));
+	return wipe_stack(context->algorithm, extra);
 }
 
 /* The most that a form takes whose last `size` bytes change. */
@@ -269,9 +347,8 @@ WORK iterate(const struct hashsoc_context *start, const uint8_t *prefix, size_t 
 	struct progress progress = progress_of(start, from, words);
 	struct form form;
 
-	resume(from, start);
 	feed(&progress, prefix, prefix_bytes - counter_bytes);
-	if (progress.waiting != progress.block)
+	if (progress.waiting_bytes && progress.waiting != progress.block)
 		memcpy(words, progress.waiting, progress.waiting_bytes);
 
 	uint8_t *const counter = progress.block + progress.waiting_bytes, *const value = counter + counter_bytes;
@@ -282,7 +359,7 @@ WORK iterate(const struct hashsoc_context *start, const uint8_t *prefix, size_t 
 	make_form(&form, algorithm, words, progress.waiting_bytes + counter_bytes + value_bytes, progress.count);
 	for (; steps; steps--) {
 		end_by_form(state, from, &form);
-		give(state, algorithm, value, value_bytes);
+		hashsoc_output(algorithm->software, state, algorithm, value, value_bytes);
 		*counter += (uint8_t)counter_bytes;
 	}
 	memcpy(output, value, value_bytes);
@@ -316,12 +393,13 @@ int hashsoc_software_hmac(const struct hashsoc_context *inner, const void *data,
 			  const struct hashsoc_context *outer, void *tag)
 {
 	const struct hashsoc_algorithm *const algorithm = outer->algorithm;
+	const size_t extra = joining_bytes(inner, size) | joining_bytes(outer, outer->digest_bytes);
 
 	hmac(inner, data, size, outer, tag);
-	return wipe_stack(algorithm, FRAME_BYTES + sizeof(digest_buffer) + stride_of(algorithm));
+	return wipe_stack(algorithm, FRAME_BYTES + sizeof(digest_buffer) + extra);
 }
 
-/* Both pads are a block, so one form serves the inner and the outer hash. To repeat, neither may still be waiting. */
+/* Both pads are a block, so one form serves the inner and the outer hash of all iterations but the first. */
 WORK repeat_hmac(const struct hashsoc_hmac_key *key, const struct hashsoc_segment *segments, size_t count,
 		 uint32_t iterations, void *tag)
 {
@@ -329,22 +407,22 @@ WORK repeat_hmac(const struct hashsoc_hmac_key *key, const struct hashsoc_segmen
 	const struct hashsoc_software *const software = algorithm->software;
 	const size_t digest_bytes = algorithm->digest_bytes;
 	uint64_t state[software->state_bytes / 8];
-	hashsoc_word words[hashsoc_padded_bytes(algorithm, digest_bytes) / 4], sum[sizeof(digest_buffer) / 4] = {0};
-	struct progress progress = progress_of(&key->inner, state, words);
+	hashsoc_word words[hashsoc_padded_bytes(algorithm, digest_bytes) / 4], sum[sizeof(digest_buffer) / 4];
 	struct form form;
 
-	resume(state, &key->inner);
-	end_with(&progress, segments, count);
-	make_form(&form, algorithm, words, digest_bytes, key->outer.count);
-	for (;;) {
+	end_after_segments(state, &key->inner, segments, count);
+	software->output(state, algorithm, words);
+	end_after_segments(state, &key->outer, &(struct hashsoc_segment){words, digest_bytes}, 1);
+	software->output(state, algorithm, sum);
+	if (iterations > 1)
+		make_form(&form, algorithm, memcpy(words, sum, digest_bytes), digest_bytes, key->outer.count);
+	while (--iterations) {
+		end_by_form(state, key->inner.state, &form);
 		software->output(state, algorithm, words);
 		end_by_form(state, key->outer.state, &form);
 		software->output(state, algorithm, words);
 		for (size_t i = 0; 4 * i < digest_bytes; i++)
 			sum[i] ^= words[i];
-		if (--iterations == 0)
-			break;
-		end_by_form(state, key->inner.state, &form);
 	}
 	memcpy(tag, sum, digest_bytes);
 }
@@ -355,6 +433,6 @@ int hashsoc_software_repeat_hmac(const struct hashsoc_hmac_key *key, const struc
 	const struct hashsoc_algorithm *const algorithm = key->outer.algorithm;
 
 	repeat_hmac(key, segments, count, iterations, tag);
-	return wipe_stack(algorithm, 2 * FRAME_BYTES + sizeof(digest_buffer) +
+	return wipe_stack(algorithm, FRAME_BYTES + JOINING_BYTES(algorithm) + sizeof(digest_buffer) +
 					     hashsoc_padded_bytes(algorithm, algorithm->digest_bytes));
 }

@@ -10,18 +10,29 @@
 #include <hashsoc/ranges.h>
 #include <string.h>
 
+#include "software.h"
+
 /* Zero is closed, so that a wiped context is. */
 enum hashsoc_phase { HASHSOC_CLOSED, HASHSOC_ABSORBING, HASHSOC_SQUEEZING };
 
-typedef uint32_t __attribute__((may_alias)) any_word;
+/* Only the calls of its purpose may end a context. */
+enum hashsoc_purpose { HASHSOC_FOR_HASH, HASHSOC_FOR_HMAC, HASHSOC_FOR_KMAC };
+
+typedef hashsoc_word any_word;
 
 /* The fields of a control word that say which function is computed. */
 #define FUNCTION_FIELDS (HASHSOC_JOB_ALGORITHM_MASK | HASHSOC_JOB_PARAMETER_MASK)
 
-/* BLAKE2's parameter. Other algorithms ignore it. */
+/* BLAKE2's lengths; for SHAKE, whether it pads as cSHAKE. */
 static inline uint16_t parameter_of(const struct hashsoc_context *context)
 {
 	return (uint16_t)(context->control / HASHSOC_JOB_PARAMETER);
+}
+
+/* Only before anything has been absorbed. */
+static inline void set_parameter(struct hashsoc_context *context, uint32_t parameter)
+{
+	context->control = (context->control & ~HASHSOC_JOB_PARAMETER_MASK) | parameter * HASHSOC_JOB_PARAMETER;
 }
 
 /* Blocks are absorbed in multiples of this, because the hardware moves whole words. */
@@ -30,18 +41,18 @@ static inline size_t stride_of(const struct hashsoc_algorithm *algorithm)
 	return algorithm->stride;
 }
 
-/* The count and the state, as far as the context's engine uses them. */
-static inline size_t saved_bytes_of(const struct hashsoc_context *context)
+/* How much of the state the context's engine uses. */
+static inline size_t state_bytes_of(const struct hashsoc_context *context)
 {
-	const bool in_hardware = hashsoc_likely(context->engine == HASHSOC_HW);
+	const struct hashsoc_algorithm *const algorithm = context->algorithm;
 
-	return sizeof(context->count) + (in_hardware ? context->algorithm->state_bytes : sizeof(context->state));
+	return hashsoc_likely(context->engine == HASHSOC_HW) ? algorithm->state_bytes : algorithm->software->state_bytes;
 }
 
-/* A core's state starts with its block of output. The software's need not. */
-static inline const uint8_t *output_block_of(const struct hashsoc_context *context)
+/* Whether an engine has yet to start the state. */
+static inline bool is_fresh(const struct hashsoc_context *context)
 {
-	return (const uint8_t *)(context->engine == HASHSOC_HW ? context->state : context->block);
+	return context->control & HASHSOC_CONTEXT_FRESH;
 }
 
 /* The last `size` bytes that were given to an update, if they are known to be waiting still. */
@@ -61,21 +72,50 @@ static inline size_t beyond_strides(const struct hashsoc_algorithm *algorithm, s
 	return hashsoc_likely(rest < algorithm->stride) ? rest : rest - algorithm->stride;
 }
 
-/* All but the `kept` bytes at `tail` have been absorbed. */
-static inline void note_absorbed(struct hashsoc_context *context, const uint8_t *tail, size_t kept)
+/* How many bytes must follow `size`, which is 1 or more, to end a block. */
+static inline size_t short_of_strides(const struct hashsoc_algorithm *algorithm, size_t size)
 {
-	context->control &= ~HASHSOC_CONTEXT_FRESH;
-	context->position = (uint8_t)kept;
-	if (kept)
-		memcpy(context->block, tail, kept);
+	return stride_of(algorithm) - 1 - beyond_strides(algorithm, size - 1);
 }
 
-/* Only an HMAC may end it from now on. A context of the software has no operation, so that the hardware refuses it. */
-static inline void note_hmac(struct hashsoc_context *context)
+/* A context of the software has no operation in its header, so that the hardware refuses it. */
+HASHSOC_INLINE void note_opened(struct hashsoc_context *context, const struct hashsoc_algorithm *algorithm,
+				enum hashsoc_engine engine, enum hashsoc_purpose purpose)
 {
-	if (context->engine == HASHSOC_HW)
-		context->control = (context->control & ~HASHSOC_JOB_OPERATION_MASK) | HASHSOC_JOB_HMAC;
-	context->is_hmac = true;
+	const uint32_t operation = purpose == HASHSOC_FOR_HMAC ? HASHSOC_JOB_HMAC : HASHSOC_JOB_CONTINUE;
+	const uint32_t control = algorithm->control | HASHSOC_CONTEXT_FRESH;
+	const uint8_t digest_bytes = (uint8_t)algorithm->digest_bytes;
+	const uint8_t limit = algorithm->stride - !algorithm->holds_last_byte;
+
+	context->count = 0;
+	context->control = hashsoc_likely(engine == HASHSOC_HW) ? control | operation : control;
+	context->position = 0;
+	context->digest_bytes = digest_bytes;
+	context->engine = (uint8_t)engine;
+	context->phase = HASHSOC_ABSORBING;
+	context->algorithm = algorithm;
+	context->limit = limit;
+	context->purpose = (uint8_t)purpose;
+}
+
+/* Lets as many blocks wait as fit, since a copy costs less than a call of an engine. */
+static inline void widen(struct hashsoc_context *context)
+{
+	context->limit = (uint8_t)(sizeof(context->block) - beyond_strides(context->algorithm, sizeof(context->block)));
+}
+
+/*
+ * All but the `kept` bytes at `tail` have been absorbed. The second time, the context is taken for a stream. Not the
+ * first, because each hash that continues from a context pays again for the blocks that wait there.
+ */
+HASHSOC_INLINE void note_absorbed(struct hashsoc_context *context, const uint8_t *tail, size_t kept)
+{
+	if (hashsoc_unlikely(context->limit < sizeof(context->block) / 2) && !is_fresh(context))
+		widen(context);
+	context->control &= ~HASHSOC_CONTEXT_FRESH;
+	context->position = (uint8_t)kept;
+	if (hashsoc_likely(kept))
+		memcpy(context->block, tail, kept);
 }
 
 /* How far into a block `size` bytes of output end, which are 1 or more. */
@@ -84,15 +124,19 @@ static inline uint8_t position_after(const struct hashsoc_context *context, size
 	return (uint8_t)(beyond_strides(context->algorithm, size - 1) + 1);
 }
 
-static inline void note_squeezed(struct hashsoc_context *context, uint8_t position)
+/* A core's state starts with its block of output. The software's need not, so it puts that in `block`. */
+HASHSOC_INLINE void note_squeezed(struct hashsoc_context *context, enum hashsoc_engine engine, uint8_t position)
 {
-	context->control = (context->control & FUNCTION_FIELDS) | HASHSOC_JOB_SQUEEZE;
 	context->position = position;
+	context->control = (context->control & FUNCTION_FIELDS) | HASHSOC_JOB_SQUEEZE;
 	context->phase = HASHSOC_SQUEEZING;
+	context->limit = context->algorithm->stride;
+	context->output_offset = engine == HASHSOC_HW ? offsetof(struct hashsoc_context, state)
+						      : offsetof(struct hashsoc_context, block);
 }
 
 /* In steps of 32 bytes, so it may pass the end of a part, but never that of the context. */
-static inline void wipe_part(void *start, size_t size)
+HASHSOC_INLINE void wipe_part(void *start, size_t size)
 {
 	volatile any_word *word = start, *const end = (any_word *)((uint8_t *)start + size);
 
@@ -101,15 +145,18 @@ static inline void wipe_part(void *start, size_t size)
 	} while ((word += 8) < end);
 }
 
-/* Wipes all that the context's algorithm uses, which closes it. */
-static inline void note_closed(struct hashsoc_context *context)
+/* Wipes all that the context has used, which closes it. */
+HASHSOC_INLINE void note_closed(struct hashsoc_context *context)
 {
 	volatile any_word *const header = &context->control;
-	const size_t stride = stride_of(context->algorithm);
+	size_t used = context->position;
 
-	wipe_part(context->state, saved_bytes_of(context) - sizeof(context->count));
-	wipe_part(context->block, stride);
-	*(volatile uint64_t *)&context->count = 0;
+	if (!hashsoc_likely(is_fresh(context))) {
+		*(volatile uint64_t *)&context->count = 0;
+		wipe_part(context->state, state_bytes_of(context));
+		used = context->limit;
+	}
+	wipe_part(context->block, used);
 #pragma GCC unroll 8
 	for (size_t word = 0; word < (sizeof(*context) - offsetof(struct hashsoc_context, control)) / 4; word++)
 		header[word] = 0;

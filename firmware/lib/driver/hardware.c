@@ -13,8 +13,6 @@ _Static_assert(PAST_COUNT(control) == HASHSOC_CONTEXT_HEADER, "and its header");
 
 #define MOST_EVICTED_JOBS 16 /* beyond this, emptying the whole cache is cheaper */
 
-enum passes { ONCE, REPEATS };
-
 HASHSOC_INLINE int claim(void)
 {
 	return hashsoc_engine_matches() ? hashsoc_port_claim() : -ENODEV;
@@ -26,7 +24,7 @@ static inline size_t saturated(uint64_t work)
 	return work < SIZE_MAX ? (size_t)work : SIZE_MAX;
 }
 
-static size_t size_of(const struct hashsoc_segment *segments, size_t count)
+HASHSOC_INLINE size_t size_of(const struct hashsoc_segment *segments, size_t count)
 {
 	uint64_t total = 0;
 
@@ -37,7 +35,7 @@ static size_t size_of(const struct hashsoc_segment *segments, size_t count)
 
 /* Each of these two waits for a job, takes its output, and gives the engine up. */
 
-static HOT __attribute__((noinline)) int collect_from_queue(any_word *words, size_t size, size_t work)
+static HOT_WAIT __attribute__((noinline)) int collect_from_queue(any_word *words, size_t size, size_t work)
 {
 	const any_word *const end = words + size / 4;
 	int error = hashsoc_engine_wait(work);
@@ -60,7 +58,7 @@ static HOT __attribute__((noinline)) int collect_from_queue(any_word *words, siz
 	return error;
 }
 
-static __attribute__((noinline)) int collect_from_memory(void *output, size_t size, size_t work)
+static HOT_WAIT __attribute__((noinline)) int collect_from_memory(void *output, size_t size, size_t work)
 {
 	int error = hashsoc_engine_wait(work);
 
@@ -73,7 +71,7 @@ static __attribute__((noinline)) int collect_from_memory(void *output, size_t si
  * Runs a job that changes only its output. A digest of whole, aligned words comes through the result queue, which
  * leaves the caller's cache alone. All else is quicker by DMA.
  */
-HASHSOC_INLINE int run(struct hashsoc_job job, enum passes passes, size_t work)
+HASHSOC_INLINE int run(struct hashsoc_job job, uint32_t operation, size_t work)
 {
 	void *const output = job.output;
 	const size_t size = job.output_bytes;
@@ -83,7 +81,7 @@ HASHSOC_INLINE int run(struct hashsoc_job job, enum passes passes, size_t work)
 	if (error)
 		return error;
 	job.output = queued ? NULL : output;
-	hashsoc_engine_start(&job, passes == REPEATS);
+	hashsoc_engine_start(&job, operation);
 	return queued ? collect_from_queue(output, size, work) : collect_from_memory(output, size, work);
 }
 
@@ -92,20 +90,20 @@ HASHSOC_INLINE int run(struct hashsoc_job job, enum passes passes, size_t work)
  * that it reads nothing and cannot be stopped. So the CPU does its own part of the call while the engine ends its.
  */
 
-HASHSOC_INLINE void start_saving(struct hashsoc_context *context, struct hashsoc_job job)
+HASHSOC_INLINE void start_saving(struct hashsoc_context *context, struct hashsoc_job job, uint32_t operation)
 {
-	job.control = control_for(context, job.control);
+	job.control |= control_for(context, operation);
 	job.state = &context->count;
-	hashsoc_engine_start(&job, false);
+	hashsoc_engine_start(&job, operation);
 }
 
 /* Evicting is cheap where it has just been done, so the dear first time is spent while the engine works. */
-HASHSOC_INLINE size_t evict_state(const struct hashsoc_context *context)
+HASHSOC_INLINE struct hashsoc_lines evict_state(const struct hashsoc_context *context)
 {
-	const size_t state_bytes = context->algorithm->state_bytes;
+	const struct hashsoc_lines rivals = hashsoc_rivals_of(context->state, context->algorithm->state_bytes);
 
-	hashsoc_evict(context->state, state_bytes);
-	return state_bytes;
+	hashsoc_load_lines(rivals);
+	return rivals;
 }
 
 HASHSOC_INLINE int await_commitment(size_t work)
@@ -120,22 +118,23 @@ HASHSOC_INLINE int await_commitment(size_t work)
 	while ((status = HASHSOC_CSR_HASH_STATUS) == HASHSOC_STATUS_BUSY) {
 	}
 	hashsoc_barrier();
-	return hashsoc_likely(status == (HASHSOC_STATUS_BUSY | HASHSOC_STATUS_COMMITTED)) ? 0 : hashsoc_engine_poll();
+	return hashsoc_likely((status & HASHSOC_STATUS_ERROR_MASK) == 0) ? 0 : hashsoc_engine_poll();
 }
 
-HASHSOC_INLINE int finish_saving(struct hashsoc_context *context, size_t state_bytes, int error)
+HASHSOC_INLINE int finish_saving(struct hashsoc_context *context, struct hashsoc_lines rivals, int error)
 {
 	if (!hashsoc_likely(hashsoc_engine_idle_status() != HASHSOC_ERROR_TORN * HASHSOC_STATUS_ERROR)) {
 		context->control = 0;
 		context->phase = HASHSOC_CLOSED;
 		error = -EIO;
 	}
-	hashsoc_evict(context->state, state_bytes);
+	hashsoc_load_lines(rivals);
 	hashsoc_port_release();
 	return error;
 }
 
-HOT int hashsoc_hardware_hash(const struct hashsoc_algorithm *algorithm, const void *data, size_t size, void *digest)
+HOT_WHOLE int hashsoc_hardware_hash(const struct hashsoc_algorithm *algorithm, const void *data, size_t size,
+				    void *digest)
 {
 	const struct hashsoc_job job = {
 		.control = algorithm->control,
@@ -145,7 +144,7 @@ HOT int hashsoc_hardware_hash(const struct hashsoc_algorithm *algorithm, const v
 		.output = digest,
 	};
 
-	return run(job, ONCE, size);
+	return run(job, HASHSOC_JOB_HASH, size);
 }
 
 int hashsoc_hardware_hash_segments(const struct hashsoc_algorithm *algorithm, const struct hashsoc_segment *segments,
@@ -159,73 +158,110 @@ int hashsoc_hardware_hash_segments(const struct hashsoc_algorithm *algorithm, co
 		.output = digest,
 	};
 
-	return run(job, ONCE, size_of(segments, count));
+	return run(job, HASHSOC_JOB_HASH, size_of(segments, count));
 }
 
-HASHSOC_INLINE int absorb(struct hashsoc_context *context, struct hashsoc_job job, size_t kept)
+/* An update's start is a function of its own, so that its frame is made while the engine works. */
+static HOT_PARTS __attribute__((noinline)) int finish_update(struct hashsoc_context *context, const uint8_t *data,
+							     size_t size, size_t kept)
 {
-	const uint8_t *const tail = (const uint8_t *)job.source + job.length;
-	int error = claim();
+	const uint64_t count = context->count + (context->position + size);
+	const struct hashsoc_lines rivals = hashsoc_rivals_of(context->state, context->algorithm->state_bytes);
+
+	hashsoc_barrier();
+	(void)*(volatile uint32_t *)rivals.first; /* as evict_state(), but updates read only the line with the count */
+	if (hashsoc_likely(kept))
+		hashsoc_load_lines(hashsoc_lines_of((uintptr_t)data + size, kept));
+
+	const int error = await_commitment(size);
+
+	if (hashsoc_likely(!error)) {
+		context->count = count;
+		note_absorbed(context, data + size, kept);
+	}
+	return finish_saving(context, rivals, error);
+}
+
+HOT_PARTS int hashsoc_hardware_update(struct hashsoc_context *context, const void *data, size_t size, size_t kept)
+{
+	const int error = claim();
 
 	if (error)
 		return error;
-	start_saving(context, job);
-
-	const uint64_t count = context->count + (context->position + job.length);
-	const size_t state_bytes = evict_state(context);
-
-	if (kept)
-		hashsoc_load_lines((uintptr_t)tail, kept);
-	if (hashsoc_likely((error = await_commitment(job.length)) == 0)) {
-		context->count = count;
-		note_absorbed(context, tail, kept);
-	}
-	return finish_saving(context, state_bytes, error);
-}
-
-HOT int hashsoc_hardware_update(struct hashsoc_context *context, const void *data, size_t size, size_t kept)
-{
-	return absorb(context, (struct hashsoc_job){.control = HASHSOC_JOB_ABSORB, .source = data, .length = size}, kept);
+	start_saving(context, (struct hashsoc_job){.source = data, .length = size}, HASHSOC_JOB_ABSORB);
+	return finish_update(context, data, size, kept);
 }
 
 int hashsoc_hardware_copy(struct hashsoc_context *context, const void *data, size_t size, void *copy)
 {
-	const struct hashsoc_job job = {.control = HASHSOC_JOB_COPY, .source = data, .length = size, .output = copy};
-	const int error = absorb(context, job, 0);
-
-	hashsoc_evict(copy, size);
-	return error;
-}
-
-HOT int hashsoc_hardware_squeeze(struct hashsoc_context *context, void *output, size_t size)
-{
-	const struct hashsoc_job job = {.control = HASHSOC_JOB_SQUEEZE, .output_bytes = size, .output = output};
 	int error = claim();
 
 	if (error)
 		return error;
-	start_saving(context, job);
+	start_saving(context, (struct hashsoc_job){.source = data, .length = size, .output = copy}, HASHSOC_JOB_COPY);
+	error = finish_update(context, data, size, 0);
+	hashsoc_evict(copy, size);
+	return error;
+}
 
-	const size_t state_bytes = evict_state(context);
+HOT_CSHAKE int hashsoc_hardware_begin(struct hashsoc_context *context, const struct hashsoc_segment *segments,
+				      size_t count)
+{
+	const struct hashsoc_job job = {.control = HASHSOC_JOB_GATHER, .source = segments, .length = count};
+	int error = claim();
+
+	if (error)
+		return error;
+	start_saving(context, job, HASHSOC_JOB_ABSORB);
+
+	const size_t size = size_of(segments, count);
+	const struct hashsoc_lines rivals = evict_state(context);
+
+	if (hashsoc_likely((error = await_commitment(size)) == 0)) {
+		context->count = size;
+		context->control &= ~HASHSOC_CONTEXT_FRESH;
+	}
+	return finish_saving(context, rivals, error);
+}
+
+HOT_OUTPUT int hashsoc_hardware_squeeze(struct hashsoc_context *context, void *output, size_t size, const void *tail,
+					size_t tail_bytes)
+{
+	const struct hashsoc_job job = {.output_bytes = size, .source = tail, .length = tail_bytes, .output = output};
+	int error = claim();
+
+	if (error)
+		return error;
+	start_saving(context, job, HASHSOC_JOB_SQUEEZE);
+
+	const struct hashsoc_lines rivals = evict_state(context);
 	const uint8_t position = position_after(context, size);
 
-	if (size < HASHSOC_CACHE_BYTES)
-		hashsoc_evict(output, size);
 	if (hashsoc_likely((error = await_commitment(size)) == 0))
-		note_squeezed(context, position);
+		note_squeezed(context, HASHSOC_HW, position);
 	hashsoc_evict(output, size);
-	return finish_saving(context, state_bytes, error);
+	return finish_saving(context, rivals, error);
 }
 
-int hashsoc_hardware_conclude(const struct hashsoc_context *context, const void *data, size_t size, void *output,
-			      size_t output_bytes)
+HOT_REST int hashsoc_hardware_conclude(const struct hashsoc_context *context, const void *data, size_t size,
+				       void *output, size_t output_bytes)
 {
-	return run(continuation_job(context, data, size, output, output_bytes), ONCE, size + output_bytes);
+	return run(continuation_job(context, data, size, output, output_bytes), HASHSOC_JOB_CONTINUE, size + output_bytes);
 }
 
-HOT int hashsoc_hardware_final(struct hashsoc_context *context, void *digest)
+HOT_KMAC int hashsoc_hardware_conclude_segments(const struct hashsoc_context *context,
+						const struct hashsoc_segment *segments, size_t count, void *output,
+						size_t output_bytes)
 {
-	int error = run(continuation_job(context, NULL, 0, digest, context->digest_bytes), ONCE, 0);
+	struct hashsoc_job job = continuation_job(context, segments, count, output, output_bytes);
+
+	job.control |= HASHSOC_JOB_GATHER;
+	return run(job, HASHSOC_JOB_CONTINUE, saturated((uint64_t)size_of(segments, count) + output_bytes));
+}
+
+HOT_PARTS int hashsoc_hardware_final(struct hashsoc_context *context, void *digest)
+{
+	int error = run(continuation_job(context, NULL, 0, digest, context->digest_bytes), HASHSOC_JOB_CONTINUE, 0);
 
 	if (hashsoc_likely(!error))
 		note_closed(context);
@@ -242,24 +278,24 @@ int hashsoc_hardware_iterate(const struct hashsoc_context *start, const void *pr
 {
 	const struct hashsoc_job job = iteration_job(start, prefix, prefix_bytes, input, output, value_bytes, steps);
 
-	return run(job, REPEATS, work_of_steps(start, steps, prefix_bytes));
+	return run(job, HASHSOC_JOB_ITERATE, work_of_steps(start, steps, prefix_bytes));
 }
 
-int hashsoc_hardware_hmac(const struct hashsoc_context *inner, const void *data, size_t size,
-			  const struct hashsoc_context *outer, void *tag)
+HOT_WHOLE int hashsoc_hardware_hmac(const struct hashsoc_context *inner, const void *data, size_t size,
+				    const struct hashsoc_context *outer, void *tag)
 {
-	return run(hmac_job(inner, data, size, outer, tag), REPEATS, size);
+	return run(hmac_job(inner, data, size, outer, tag), HASHSOC_JOB_HMAC, size);
 }
 
-int hashsoc_hardware_repeat_hmac(const struct hashsoc_hmac_key *key, const struct hashsoc_segment *segments,
-				 size_t count, uint32_t iterations, void *tag)
+HOT_KDF int hashsoc_hardware_repeat_hmac(const struct hashsoc_hmac_key *key, const struct hashsoc_segment *segments,
+					 size_t count, uint32_t iterations, void *tag)
 {
 	struct hashsoc_job job = hmac_job(&key->inner, segments, count, &key->outer, tag);
 	const size_t loop = work_of_steps(&key->inner, iterations, key->inner.algorithm->block_bytes);
 
 	job.control |= HASHSOC_JOB_GATHER;
 	job.steps = iterations;
-	return run(job, REPEATS, saturated((uint64_t)size_of(segments, count) + loop));
+	return run(job, HASHSOC_JOB_HMAC, saturated((uint64_t)size_of(segments, count) + loop));
 }
 
 /* It is added up while the engine runs, so it costs no time. */

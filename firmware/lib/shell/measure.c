@@ -89,13 +89,13 @@ static int squeeze_in_parts(struct run *run)
 
 static int hash_from_start(struct run *run)
 {
-	const bool is_kmac = run->trial.construction == HASHSOC_KMAC;
-	struct hashsoc_cshake context = run->start;
-	const int error = hashsoc_cshake_update(&context, run->trial.message, run->trial.size);
+	if (run->trial.construction == HASHSOC_KMAC)
+		return hashsoc_kmac_continue(&run->start, run->trial.message, run->trial.size, run->outputs, run->output_bytes);
 
-	if (error)
-		return error;
-	return (is_kmac ? hashsoc_kmac_final : hashsoc_cshake_squeeze)(&context, run->outputs, run->output_bytes);
+	struct hashsoc_cshake context = run->start;
+
+	return hashsoc_cshake_update(&context, run->trial.message, run->trial.size) ?:
+		       hashsoc_cshake_squeeze(&context, run->outputs, run->output_bytes);
 }
 
 static int iterate(struct run *run)

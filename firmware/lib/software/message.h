@@ -7,10 +7,8 @@
 #ifndef HASHSOC_MESSAGE_H
 #define HASHSOC_MESSAGE_H
 
+#include <hashsoc/compiler.h>
 #include <hashsoc/padding.h>
-
-#define HASHSOC_INLINE static inline __attribute__((always_inline))
-#define hashsoc_unlikely(condition) __builtin_expect(!!(condition), 0)
 
 /* The less usual cases, in shared/rare.c. */
 void hashsoc_pad_by_any_rule(hashsoc_word *words, const struct hashsoc_algorithm *algorithm,
@@ -154,7 +152,7 @@ HASHSOC_INLINE void hashsoc_output(const struct hashsoc_software *software, cons
  * Zeroes what a function that has returned may have left: the registers that it need not restore, and `size` bytes of
  * stack. No wiping of named buffers would reach what the compiler has spilled.
  */
-HASHSOC_INLINE void hashsoc_wipe_stack(size_t size)
+static inline __attribute__((always_inline)) void hashsoc_wipe_stack(size_t size)
 {
 #ifdef __riscv
 	register size_t depth __asm__("a0") = (size + HASHSOC_INTERRUPT_BYTES + 31) / 32 * 32;

@@ -8,32 +8,47 @@
 #ifndef HASHSOC_CACHE_H
 #define HASHSOC_CACHE_H
 
+#include <hashsoc/compiler.h>
 #include <hashsoc/cpu.h>
 #include <hashsoc/soc.h>
 #include <stddef.h>
 
-/* Brings each line of a range that is not empty into the cache. It goes from both ends, to halve the branches. */
-static inline __attribute__((always_inline)) void hashsoc_load_lines(uintptr_t start, size_t size)
+/* The lines of a range that is not empty: where the first starts, and where the last ends. */
+struct hashsoc_lines {
+	uintptr_t first, end;
+};
+
+HASHSOC_INLINE struct hashsoc_lines hashsoc_lines_of(uintptr_t start, size_t size)
 {
 	const uintptr_t line = HASHSOC_CACHE_LINE_BYTES;
-	uintptr_t first = start & -line, end = (start + size + line - 1) & -line;
 
+	return (struct hashsoc_lines){start & -line, (start + size + line - 1) & -line};
+}
+
+/*
+ * Those that evict a range which is smaller than the cache. Each lies an odd number of cache sizes from its line, so is
+ * never that line itself. The window is three cache sizes of any memory, aligned to two.
+ */
+HASHSOC_INLINE struct hashsoc_lines hashsoc_rivals_of(const void *start, size_t size)
+{
+	const uintptr_t alias = ((uintptr_t)start + HASHSOC_CACHE_BYTES) % (2 * HASHSOC_CACHE_BYTES);
+
+	return hashsoc_lines_of(HASHSOC_EVICTION_WINDOW + alias, size);
+}
+
+/* Brings them into the cache. It goes from both ends, to halve the branches. */
+HASHSOC_INLINE void hashsoc_load_lines(struct hashsoc_lines lines)
+{
 	__asm__ volatile("1: lw zero, 0(%0)\n addi %1, %1, -%2\n addi %0, %0, %2\n lw zero, 0(%1)\n bltu %0, %1, 1b"
-			 : "+r"(first), "+r"(end)
+			 : "+r"(lines.first), "+r"(lines.end)
 			 : "i"(HASHSOC_CACHE_LINE_BYTES)
 			 : "memory");
 }
 
-/*
- * Each load lies an odd number of cache sizes from the line that it evicts, so never on that line itself. The window is
- * three cache sizes of any memory, aligned to two.
- */
-static inline __attribute__((always_inline)) void hashsoc_evict(const void *start, size_t size)
+HASHSOC_INLINE void hashsoc_evict(const void *start, size_t size)
 {
-	const uintptr_t alias = ((uintptr_t)start + HASHSOC_CACHE_BYTES) % (2 * HASHSOC_CACHE_BYTES);
-
-	if (__builtin_expect(size < HASHSOC_CACHE_BYTES, 1))
-		hashsoc_load_lines(HASHSOC_EVICTION_WINDOW + alias, size);
+	if (hashsoc_likely(size < HASHSOC_CACHE_BYTES))
+		hashsoc_load_lines(hashsoc_rivals_of(start, size));
 	else
 		hashsoc_invalidate_data_cache();
 }

@@ -11,13 +11,12 @@
 #define HASHSOC_DRIVER_H
 
 #include <errno.h>
+#include <hashsoc/compiler.h>
 #include <hashsoc/hashsoc.h>
 #include <hashsoc/job.h>
 #include <hashsoc/ranges.h>
 #include <hashsoc/soc.h>
 #include <hashsoc_port.h>
-
-#define HASHSOC_INLINE static inline __attribute__((always_inline))
 
 /* Stores reach memory in order, so only the compiler must be kept from moving them past a register access. */
 HASHSOC_INLINE void hashsoc_barrier(void)
@@ -30,15 +29,19 @@ HASHSOC_INLINE bool hashsoc_engine_matches(void)
 	return HASHSOC_CSR_HASH_IDENTITY == HASHSOC_IDENTITY;
 }
 
-HASHSOC_INLINE void hashsoc_engine_start(const struct hashsoc_job *job, bool repeats)
+/* `operation` is the job's. As a constant, it spares the writing of the registers that it ignores. */
+HASHSOC_INLINE void hashsoc_engine_start(const struct hashsoc_job *job, uint32_t operation)
 {
 	hashsoc_barrier();
 	HASHSOC_CSR_HASH_SOURCE = (uintptr_t)job->source;
 	HASHSOC_CSR_HASH_LENGTH = job->length;
-	HASHSOC_CSR_HASH_OUTPUT = (uintptr_t)job->output;
-	HASHSOC_CSR_HASH_OUTPUT_BYTES = job->output_bytes;
-	HASHSOC_CSR_HASH_STATE = (uintptr_t)job->state;
-	if (repeats) {
+	if (operation != HASHSOC_JOB_ABSORB) {
+		HASHSOC_CSR_HASH_OUTPUT = (uintptr_t)job->output;
+		HASHSOC_CSR_HASH_OUTPUT_BYTES = job->output_bytes;
+	}
+	if (operation != HASHSOC_JOB_HASH)
+		HASHSOC_CSR_HASH_STATE = (uintptr_t)job->state;
+	if (operation == HASHSOC_JOB_ITERATE || operation == HASHSOC_JOB_HMAC) {
 		HASHSOC_CSR_HASH_OPERAND = (uintptr_t)job->operand;
 		HASHSOC_CSR_HASH_STEPS = job->steps;
 	}

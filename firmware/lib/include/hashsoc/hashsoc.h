@@ -86,13 +86,15 @@ struct hashsoc_context {
 	uint64_t state[HASHSOC_MAX_STATE_BYTES / 8];
 	uint64_t block[HASHSOC_MAX_BLOCK_BYTES / 8];
 	uint32_t control;
-	uint8_t position; /* bytes waiting in the block or, while squeezing, bytes of a block already given */
+	uint8_t position; /* bytes waiting in the block or, while squeezing, bytes of output already given */
 	uint8_t digest_bytes;
 	uint8_t engine;
 	uint8_t phase;
 	const struct hashsoc_algorithm *algorithm;
 	uint32_t key_fingerprint;
-	bool is_hmac;
+	uint8_t limit; /* how far `position` may go without an engine */
+	uint8_t purpose;
+	uint8_t output_offset; /* from the start of the context, while squeezing */
 };
 
 int hashsoc_init(struct hashsoc_context *context, const struct hashsoc_algorithm *algorithm,
@@ -165,7 +167,6 @@ int hashsoc_hkdf(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine 
 /** An open cSHAKE or KMAC. It may be copied or abandoned at any time. Its fields are private. */
 struct hashsoc_cshake {
 	struct hashsoc_context sponge;
-	uint8_t function;
 };
 
 /** KMAC with a tag of 1 byte or more. A tag of another size is unrelated to it. */
@@ -173,7 +174,7 @@ int hashsoc_kmac(const struct hashsoc_algorithm *algorithm, enum hashsoc_engine 
 		 size_t key_bytes, const void *custom, size_t custom_bytes, const void *data, size_t size, void *tag,
 		 size_t tag_bytes);
 
-/** Starts a KMAC or a KMACXOF. A copy of the context serves as a prepared key. */
+/** Starts a KMAC or a KMACXOF. The context also serves as a prepared key. */
 int hashsoc_kmac_init(struct hashsoc_cshake *context, const struct hashsoc_algorithm *algorithm,
 		      enum hashsoc_engine engine, const void *key, size_t key_bytes, const void *custom,
 		      size_t custom_bytes);
@@ -188,8 +189,11 @@ int hashsoc_cshake_update(struct hashsoc_cshake *context, const void *data, size
 /** The next bytes of cSHAKE or KMACXOF. The first call ends the message. hashsoc_wipe() closes the context. */
 int hashsoc_cshake_squeeze(struct hashsoc_cshake *context, void *output, size_t size);
 
-/** Writes KMAC's tag, then closes and wipes the context. So does a failure past the first block of a long tag. */
+/** Writes KMAC's tag, then closes and wipes the context. */
 int hashsoc_kmac_final(struct hashsoc_cshake *context, void *tag, size_t tag_bytes);
+
+/** KMAC's tag for what `start` has absorbed followed by `data`. `start` does not change, so any threads may share it. */
+int hashsoc_kmac_continue(const struct hashsoc_cshake *start, const void *data, size_t size, void *tag, size_t tag_bytes);
 
 /* Batches: many hashes that the hardware works through alone */
 

@@ -7,14 +7,12 @@
 #ifndef HASHSOC_RANGES_H
 #define HASHSOC_RANGES_H
 
+#include <hashsoc/compiler.h>
 #include <hashsoc/memory.h>
 #include <hashsoc/soc.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-/* A forward branch that is taken costs several cycles, so the usual case should take none. */
-#define hashsoc_likely(condition) __builtin_expect(!!(condition), 1)
 
 /* Boot may find less of a memory than the SoC has room for. The compiler resolves the comparisons. */
 static inline size_t hashsoc_found_size(uintptr_t origin, size_t region_size)
@@ -35,7 +33,7 @@ static inline bool hashsoc_inside(uintptr_t start, size_t size, uintptr_t origin
 {
 	region_size = hashsoc_found_size(origin, region_size);
 	/* A start below the origin wraps to a large offset, and nothing here can overflow. */
-	return hashsoc_likely(start - origin < region_size) && hashsoc_likely(size <= region_size - (start - origin));
+	return hashsoc_likely(size <= region_size) && hashsoc_likely(start - origin <= region_size - size);
 }
 
 static inline bool hashsoc_readable(const void *start, size_t size)

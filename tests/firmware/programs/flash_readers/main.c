@@ -43,7 +43,7 @@ int main(void)
 
 	CHECK(!hashsoc_hash(&hashsoc_sha256, HASHSOC_HW, STEADY, STEADY_BYTES, right));
 	CHECK(!hashsoc_job_init(&job, &hashsoc_sha256, STEADY, STEADY_BYTES, digest));
-	hashsoc_engine_start(&job, false);
+	hashsoc_engine_start(&job, HASHSOC_JOB_HASH);
 	CHECK(!change() && !hashsoc_engine_poll() && !memcmp(digest, right, 32));
 
 	HASHSOC_CSR_TIMER0_LOAD = 3000;

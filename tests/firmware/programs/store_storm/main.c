@@ -12,7 +12,7 @@ int main(void)
 
 	if (hashsoc_job_init(&job, &hashsoc_sha256, (void *)HASHSOC_SPIFLASH_ORIGIN, 4096, digest))
 		return 1;
-	hashsoc_engine_start(&job, false);
+	hashsoc_engine_start(&job, HASHSOC_JOB_HASH);
 #pragma GCC unroll 8
 	for (size_t i = 0; i < WORDS; i++)
 		words[i] = 0;
