@@ -3,6 +3,8 @@
 #include <string.h>
 #include <zephyr/arch/cpu.h>
 #include <zephyr/devicetree.h>
+#include <zephyr/init.h>
+#include <zephyr/irq.h>
 #include <zephyr/platform/hooks.h>
 
 extern char __data_region_start[], __data_region_end[], __data_image[];
@@ -26,3 +28,15 @@ void soc_prep_hook(void)
 	__asm__ volatile("csrw %0, zero" : : "i"(DT_REG_ADDR_BY_NAME(DT_NODELABEL(intc0), irq_mask)));
 	sys_write32(0, DT_REG_ADDR_BY_NAME(DT_NODELABEL(timer0), ev_enable));
 }
+
+/*
+ * The controller's driver turns interrupts on, but until the first thread runs there is no stack for them. A start that
+ * took longer than a tick would crash. That thread turns them on again.
+ */
+static int hold_interrupts(void)
+{
+	(void)irq_lock();
+	return 0;
+}
+
+SYS_INIT(hold_interrupts, PRE_KERNEL_1, UTIL_INC(CONFIG_INTC_INIT_PRIORITY));

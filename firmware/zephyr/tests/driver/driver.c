@@ -79,6 +79,7 @@ static struct call early = {LONG_BYTES, -EAGAIN};
 static int call_early(void)
 {
 	make_call(&early);
+	k_busy_wait(k_ticks_to_us_ceil32(2)); /* a tick must wait for the kernel */
 	return 0;
 }
 
