@@ -44,6 +44,7 @@ def c_names():
         "lib/include/hashsoc/memory.h",
         "lib/include/hashsoc/signatures.h",
         "zephyr/include/hashsoc/async.h",
+        "zephyr/include/hashsoc/trial.h",
     ):
         for declaration in re.findall(r"^\w[^;{}]* \*?hashsoc_\w+\([^;{]*", (SOURCES / header).read_text(), re.M):
             yield f"c {' '.join(declaration.split())}"
