@@ -13,6 +13,7 @@ OLDEST_VERILATOR = (5, 6)
 VERILATOR_FLAGS = (
     *("--cc", "--prefix", "Vtop", "-O3", "--x-assign", "fast", "--x-initial", "fast", "--noassert", "--no-timing"),
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-COMBDLY", "-Wno-UNOPTFLAT", "-DSYNTHESIS"),
+    *("-fno-split", "-fno-reorder"),  # LiteX writes one block for each clock, whose reset then stays one branch
 )
 # Without VL_TIME_CONTEXT the runtime refers weakly to `sc_time_stamp`, which macOS's linker refuses.
 COMPILER_FLAGS = ("-std=c++17", "-w", "-fno-stack-protector", "-fcf-protection=none", "-DVL_TIME_CONTEXT")
