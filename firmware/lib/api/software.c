@@ -279,7 +279,7 @@ int hashsoc_software_conclude(const struct hashsoc_context *context, const void 
 	const size_t extra = joining_bytes(context, size);
 
 	conclude(context, data, size, output, output_bytes);
-	return wipe_stack(algorithm, FRAME_BYTES + extra);
+	return wipe_stack(algorithm, extra ?: FRAME_BYTES);
 }
 
 /* The state ends where it lies, since the context is then wiped. */
@@ -396,27 +396,31 @@ int hashsoc_software_hmac(const struct hashsoc_context *inner, const void *data,
 	const size_t extra = joining_bytes(inner, size) | joining_bytes(outer, outer->digest_bytes);
 
 	hmac(inner, data, size, outer, tag);
-	return wipe_stack(algorithm, FRAME_BYTES + sizeof(digest_buffer) + extra);
+	return wipe_stack(algorithm, sizeof(digest_buffer) + (extra ?: FRAME_BYTES));
 }
 
-/* Both pads are a block, so one form serves the inner and the outer hash of all iterations but the first. */
-WORK repeat_hmac(const struct hashsoc_hmac_key *key, const struct hashsoc_segment *segments, size_t count,
-		 uint32_t iterations, void *tag)
+WORK hmac_of_segments(const struct hashsoc_hmac_key *key, const struct hashsoc_segment *segments, size_t count, void *tag)
+{
+	const size_t digest_bytes = key->outer.digest_bytes;
+	digest_buffer between;
+
+	conclude_segments(&key->inner, segments, count, between, digest_bytes);
+	conclude(&key->outer, between, digest_bytes, tag, digest_bytes);
+}
+
+/* Adds so many further HMACs to the one in `tag`. Both pads are a block, so one form serves both hashes of each. */
+WORK add_hmacs(const struct hashsoc_hmac_key *key, uint32_t count, void *tag)
 {
 	const struct hashsoc_algorithm *const algorithm = key->outer.algorithm;
 	const struct hashsoc_software *const software = algorithm->software;
 	const size_t digest_bytes = algorithm->digest_bytes;
 	uint64_t state[software->state_bytes / 8];
-	hashsoc_word words[hashsoc_padded_bytes(algorithm, digest_bytes) / 4], sum[sizeof(digest_buffer) / 4];
+	hashsoc_word words[hashsoc_padded_bytes(algorithm, digest_bytes) / 4], sum[sizeof(digest_buffer) / 4] = {0};
 	struct form form;
 
-	end_after_segments(state, &key->inner, segments, count);
-	software->output(state, algorithm, words);
-	end_after_segments(state, &key->outer, &(struct hashsoc_segment){words, digest_bytes}, 1);
-	software->output(state, algorithm, sum);
-	if (iterations > 1)
-		make_form(&form, algorithm, memcpy(words, sum, digest_bytes), digest_bytes, key->outer.count);
-	while (--iterations) {
+	memcpy(sum, tag, digest_bytes);
+	make_form(&form, algorithm, memcpy(words, tag, digest_bytes), digest_bytes, key->outer.count);
+	for (; count; count--) {
 		end_by_form(state, key->inner.state, &form);
 		software->output(state, algorithm, words);
 		end_by_form(state, key->outer.state, &form);
@@ -432,7 +436,9 @@ int hashsoc_software_repeat_hmac(const struct hashsoc_hmac_key *key, const struc
 {
 	const struct hashsoc_algorithm *const algorithm = key->outer.algorithm;
 
-	repeat_hmac(key, segments, count, iterations, tag);
-	return wipe_stack(algorithm, FRAME_BYTES + JOINING_BYTES(algorithm) + sizeof(digest_buffer) +
+	hmac_of_segments(key, segments, count, tag);
+	if (iterations > 1)
+		add_hmacs(key, iterations - 1, tag);
+	return wipe_stack(algorithm, 2 * FRAME_BYTES + sizeof(digest_buffer) +
 					     hashsoc_padded_bytes(algorithm, algorithm->digest_bytes));
 }
