@@ -13,7 +13,7 @@ from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.files import replace_file
 
 NAMES = (
-    "everyday",
+    "api",
     "batches",
     "signatures",
     "post_quantum",

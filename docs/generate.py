@@ -22,7 +22,7 @@ DOCS = Path(__file__).parent
 STANDARDS = ("sha256", "sha512", "sha3-256", "shake128", "blake2s", "blake2b")
 # The README's rows, of these tables.
 HEADLINES = {
-    "everyday": "init, update|64-byte updates|further|SHA-256 hash chain|PBKDF2",
+    "calls": "init, update|64-byte updates|further 168|SHA-256 hash chain|PBKDF2",
     "signatures": "128s|LMS|(key for|sign with) SLH-DSA-SHAKE",
 }
 GENERATED = re.compile(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*")
@@ -60,7 +60,7 @@ def result_tables() -> Iterator[tuple[str, Table]]:
     warm, cold = (load(PUBLISHED / name, Benchmark).results for name in ("speed.json", "speed-cold.json"))
     yield "speeds", comparison.speeds(warm)
     headings, lines, _ = comparison.speeds(warm)
-    long, short = {line[0]: line[4:7] for line in lines}, stored("everyday")["tables"]["short-messages"]
+    long, short = {line[0]: line[4:7] for line in lines}, stored("api")["tables"]["short-messages"]
     lines = [(*each.values(), *long[each["algorithm"]]) for each in short]
     yield "headline", Table((headings[0], headings[1], "at worst", *headings[2:7]), lines)
     yield "cores", comparison.cores(rows)
