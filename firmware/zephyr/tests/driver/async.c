@@ -74,7 +74,7 @@ ZTEST(async, test_a_request_may_be_a_batch_of_any_jobs)
 		zassert_equal(hashsoc_job_init(&jobs[4], &hashsoc_sha256, message, 1, NULL), -EFAULT);
 		if (engine == HASHSOC_HW) {
 			zassert_ok(hashsoc_submit(&request));
-			expect(&request, -EFAULT);
+			expect(&request, -EINVAL);
 			zassert_equal(request.completed, 4);
 		} else {
 			zassert_ok(hashsoc_batch(engine, jobs, 4, NULL));
