@@ -67,7 +67,6 @@ HAS_CHILDREN = {"#address-cells": "<1>", "#size-cells": "<1>"}
 BUS = HAS_CHILDREN | {"ranges": ""}  # its children have the CPU's addresses
 SRAM = {"compatible": '"mmio-sram"'}
 GPIO = {"gpio-controller": "", "#gpio-cells": "<2>"}
-BUTTON_REGISTERS = ("base", "irq_mode", "irq_edge", "irq_status", "irq_pend", "irq_en")  # as Zephyr's driver has them
 FIRST_BUTTON_CODE = 0x100  # INPUT_BTN_0
 DRAM_SECTION = {"compatible": '"zephyr,memory-region", "mmio-sram"', "zephyr,memory-region": '"DRAM"'}
 
@@ -112,10 +111,11 @@ def _engine(soc: Description, software: Sequence[Algorithm]) -> str:
 
 
 def _ports(soc: Description) -> str:
-    leds = GPIO | {"ngpios": f"<{soc.leds}>", "port-is-output": ""}
-    buttons = GPIO | {"ngpios": f"<{soc.buttons}>", "reg-names": _strings(*BUTTON_REGISTERS)}
-    return _peripheral(soc, "leds", "gpio_out: gpio", "litex,gpio", leds) * bool(soc.leds) + (
-        _peripheral(soc, "buttons", "gpio_in: gpio", "litex,gpio", buttons) * bool(soc.buttons)
+    ports = (("leds", "gpio_out", soc.leds), ("buttons", "gpio_in", soc.buttons))
+    return "".join(
+        _peripheral(soc, name, f"{label}: gpio", "hashsoc,gpio", GPIO | {"ngpios": f"<{pins}>"})
+        for name, label, pins in ports
+        if pins
     )
 
 

@@ -32,6 +32,13 @@ def parsed(soc, folder, *overlays):
     stand_ins = {
         name: {"properties": {key: {"type": kind} for key, kind in keys.items()}} for name, keys in INCLUDED.items()
     }
+    stand_ins["gpio-controller.yaml"] = {
+        "properties": {
+            "gpio-controller": {"type": "boolean"},
+            "ngpios": {"type": "int"},
+            "#gpio-cells": {"type": "int"},
+        }
+    }
     stand_ins["intc.yaml"] = {
         "description": "The interrupt controller",
         "compatible": "litex,vexriscv-intc0",
