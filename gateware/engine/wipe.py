@@ -1,5 +1,7 @@
 """How a part of the engine forgets."""
 
+from operator import attrgetter
+
 from migen import If, Memory, Module, Mux, Signal
 from migen.fhdl.decorators import ModuleTransformer
 from migen.fhdl.tools import list_targets
@@ -19,13 +21,14 @@ class Wiped(ModuleTransformer):
         self.wiping = wiping
 
     def transform_fragment(self, module: Module, fragment: Value) -> None:
+        age = attrgetter("duid")  # Migen's sets have another order in each process
         statements = fragment.sync["sys"]
-        registers = sorted(list_targets(statements), key=hash)
+        registers = sorted(list_targets(statements), key=age)
         for register in registers:
             register.reset_less = True  # one net is enough
         statements.append(If(self.wiping, [register.eq(register.reset) for register in registers]))
 
-        memories = sorted((each for each in fragment.specials if isinstance(each, Memory)), key=hash)
+        memories = sorted((each for each in fragment.specials if isinstance(each, Memory)), key=age)
         ports = [port for memory in memories for port in memory.ports if port.we is not None]
         sweep = Signal(max((len(port.adr) for port in ports), default=1), name="sweep")
         statements.append(If(self.wiping, sweep.eq(sweep + 1)))
