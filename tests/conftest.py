@@ -1,10 +1,12 @@
 import os
+import signal
 
 from hypothesis import settings
 
 from support.answers import VECTORS
 
 os.environ.pop("HASHSOC_PORT", None)  # no test is for the board on the desk
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand on its deafness to Ctrl-C
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
