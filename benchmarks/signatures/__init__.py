@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -41,7 +41,6 @@ def calls(verb: str, name: str) -> list[Call]:
     return [Call("make_key", inputs=[name.encode(), key[: len(key) // 4 * 3]], output=key)]
 
 
-@cache
 def in_hardware(program_cores: str, verb: str, name: str) -> list[int]:
     """Signing is so long that a run to warm the caches would change nothing."""
     program = Program(TASKS, cores=select_cores(program_cores), software=False) if program_cores else PROGRAM
@@ -92,7 +91,6 @@ def on_lanes(cores: str, verb: str, name: str) -> Cells:
     cycles, one_core = in_hardware(cores, verb, name), cores.rpartition("x")[0]
     return {
         **hardware_cells(cycles),
-        "speed-up over one lane": round(mean(in_hardware("", verb, name)) / mean(cycles), 2),
         "the engine's LUTs": engine_luts(cores),
         "with one lane": engine_luts(one_core),
     }

@@ -1,5 +1,6 @@
 """What lanes cost: the whole engine's area, by Yosys."""
 
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,8 +13,9 @@ from hashsoc.gateware.names import select_cores
 from hashsoc.soc.tools.verilog import convert_module, write_verilog
 
 
+@cache
 def engine_luts(cores: str) -> int:
-    """On an ECP5, with these cores alone, the registers and the Wishbone master."""
+    """On an ECP5, with these cores alone, the registers and the Wishbone master. Names sway the last digits."""
     engine = HashEngine(select_cores(cores))
     engine.bank = bank = csr_bus.CSRBank(engine.get_csrs(sort=True), bus=csr_bus.Interface(data_width=32))
     engine.cd_sys = domain = ClockDomain("sys")
@@ -21,4 +23,4 @@ def engine_luts(cores: str) -> int:
     ports = {f"port_{number}": signal for number, signal in enumerate(signals)}
     with TemporaryDirectory() as folder:
         write_verilog(convert_module(engine, ports, "engine"), verilog := Path(folder, "engine.v"))
-        return measure_area(verilog, "engine", "ecp5").luts
+        return round(measure_area(verilog, "engine", "ecp5").luts, -2)
