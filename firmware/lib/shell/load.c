@@ -13,6 +13,10 @@
 /* What has arrived with no gap. A reset forgets it, so no program starts twice. */
 static uintptr_t loaded_start, loaded_end;
 
+/* A reset of the whole SoC turns the tether off, so only the RAM can tell that a program was running. */
+#define RUNNING 0x52554e53u
+static volatile uint32_t program __attribute__((section(".noinit")));
+
 bool hashsoc_load(uintptr_t address, const void *data, size_t size)
 {
 	if (!hashsoc_inside(address, size, HASHSOC_DRAM_ORIGIN, HASHSOC_DRAM_SIZE))
@@ -40,6 +44,7 @@ int hashsoc_run_start(int argc, char **argv)
 	if (address < loaded_start || address >= loaded_end || loaded_end - address != size)
 		return hashsoc_fail(-EINVAL, "no such program has arrived");
 	hashsoc_measure_begin(); /* nothing of the shell runs again */
+	program = RUNNING;
 	HASHSOC_CSR_UART_TETHER_CONTROL = HASHSOC_TETHER_ON;
 	hashsoc_console_write(HASHSOC_REPORT_BEGUN, sizeof(HASHSOC_REPORT_BEGUN) - 1);
 	hashsoc_start_program(address);
@@ -47,8 +52,11 @@ int hashsoc_run_start(int argc, char **argv)
 
 void hashsoc_notice_reset(void)
 {
-	if (hashsoc_is_tethered())
-		hashsoc_tell_end("the program has reset the SoC", NULL);
+	static const char report[] = HASHSOC_REPORT_ENDED "the program has reset the SoC";
+
+	if (program == RUNNING)
+		hashsoc_console_write(report, sizeof(report));
+	program = 0;
 }
 
 #endif

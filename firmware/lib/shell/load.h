@@ -14,7 +14,7 @@ bool hashsoc_load(uintptr_t address, const void *data, size_t size);
 
 int hashsoc_run_start(int argc, char **argv);
 
-/* At boot: a program that has reset the SoC is still attended by its host, which is told. */
+/* At boot: tells the host that a reset has ended its program. A host that ordered the reset skips the report. */
 void hashsoc_notice_reset(void);
 #endif
 
