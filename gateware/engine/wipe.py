@@ -28,7 +28,7 @@ class Wiped(ModuleTransformer):
             register.reset_less = True  # one net is enough
         statements.append(If(self.wiping, [register.eq(register.reset) for register in registers]))
 
-        memories = sorted((each for each in fragment.specials if isinstance(each, Memory)), key=age)
+        memories = sorted((each for each in fragment.specials if isinstance(each, Memory)), key=age, reverse=True)
         ports = [port for memory in memories for port in memory.ports if port.we is not None]
         sweep = Signal(max((len(port.adr) for port in ports), default=1), name="sweep")
         statements.append(If(self.wiping, sweep.eq(sweep + 1)))
