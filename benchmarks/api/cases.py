@@ -25,8 +25,10 @@ class Case(NamedTuple):
 
 def digest(name: str, message: bytes, size: int = 0) -> bytes:
     size = size or find_algorithm(name).digest_bytes
-    if name.startswith("ascon"):
-        return AsconXOF128.new(data=message).read(size) if "xof" in name else AsconHash256.new(data=message).digest()
+    if name == "ascon-xof128":
+        return AsconXOF128.new(data=message).read(size)
+    if name == "ascon-hash256":
+        return AsconHash256.new(data=message).digest()[:size]
     if name.startswith("shake"):
         return hashlib.new(name.replace("shake", "shake_"), message).digest(size)
     return hashlib.new(name.replace("-", "_"), message).digest()[:size]
