@@ -57,6 +57,7 @@ def _link_overlay(soc: Description) -> str:
 
 
 def _board_files(soc: Description, software: Sequence[Algorithm]) -> dict[str, str]:
+    tree = devicetree(soc, software)  # first, as it names what the SoC lacks
     # A plug-in's C is copied, because its own path may have a space.
     copies = {
         file: f"plugins/{plugin.package}/{file.relative_to(plugin.folder).as_posix()}"
@@ -78,7 +79,7 @@ def _board_files(soc: Description, software: Sequence[Algorithm]) -> dict[str, s
     facts = {"TARGET": f'"{soc.target}"', "CORES": soc.core_names, "HARDWARE": hardware, "BOARD_OPTIONS": board}
     return generated_files(soc, software) | {
         **{name: file.read_text(errors="replace") for file, name in copies.items()},
-        "dts/hashsoc.dtsi": devicetree(soc, software),
+        "dts/hashsoc.dtsi": tree,
         **({LINK_OVERLAY: _link_overlay(soc)} if soc.link_offset else {}),
         "software.cmake": NOTICE + "".join(listing(*each) for each in lists.items()),
         "soc.cmake": NOTICE + "".join(f"set(HASHSOC_{name} {value})\n" for name, value in facts.items()),
