@@ -130,7 +130,7 @@ class Program:
             return free[memory] + offset, len(content)
 
         output = call.output if isinstance(call.output, At) else At(call.output)
-        (right, _), (name, _) = put(output.content), put(call.algorithm.encode())
+        (right, _), (name, _) = put(output._replace(offset=0)), put(call.algorithm.encode())
         stacks, starts = (random.Random(seed).sample(range(0, CACHE_BYTES, STEP), PLACEMENTS) for seed in (1, 2))
         for code, stack, start in zip(self._copies(call.task)[:count], stacks, starts, strict=False):
             free = {memory: address - (address - start) % CACHE_BYTES for memory, address in free.items()}
