@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import shutil
 
 import pytest
@@ -16,15 +17,15 @@ from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.cells import Area
 from hashsoc.soc.tools.yosys import fpga_tool_identity, run_fpga_tool
 from hashsoc.soc.zephyr import find_workspace
+from support.board_bench import compile_bench, power_up
 from support.netlist import write_netlist
 from support.uart_session import PROMPT
-from support.ulx3s_bench import compile_bench, power_up
 
 pytestmark = pytest.mark.synthesis
 
 
-def build(board, port, folder):
-    command.main(["--board", board, "--os", port, "--output-dir", str(folder)], standalone_mode=False)
+def build(board, port, folder, *options):
+    command.main(["--board", board, "--os", port, "--output-dir", str(folder), *options], standalone_mode=False)
     return json.loads((folder / "summary.json").read_text())
 
 
@@ -44,18 +45,24 @@ def test_closes_timing_at_the_clock_that_the_pll_makes(board, tmp_path):
     assert slowest["constraint"] * 1e6 == pytest.approx(design.board.clock_hz, rel=1e-3)
 
 
-@pytest.mark.parametrize("port", ["baremetal", "zephyr"])
-def test_the_netlist_boots_from_the_bitstreams_memory_and_hashes(port, tmp_path):
+@pytest.mark.parametrize(
+    ("board", "port"), [("ulx3s", "baremetal"), ("ulx3s", "zephyr"), ("colorlight-i5", "baremetal")]
+)
+def test_the_netlist_boots_from_the_bitstreams_memory_and_hashes(board, port, tmp_path):
     if port == "zephyr" and not find_workspace():
         pytest.skip("there is no Zephyr workspace")
-    design = choose_design("ulx3s", None, None, 115200)
-    summary = build("ulx3s", port, tmp_path / "build")
+    design = choose_design(board, None, None, 115200, dram=True)
+    summary = build(board, port, tmp_path / "build", "--dram")
     netlist, routed = routed_design(design, summary["seed"])
-    program = compile_bench(write_netlist(netlist, routed.folder / "routed.config", summary["bitstream"], tmp_path))
-    with power_up(program, design, tmp_path) as shell:
+    sources = write_netlist(netlist, routed.folder / "routed.config", summary["bitstream"], tmp_path)
+    flash, dram = (random.Random(seed).randbytes(300) for seed in (1, 2))
+    with power_up(compile_bench(design, sources), design, tmp_path, flash, dram=dram) as shell:
         assert port.encode() in shell.until(PROMPT)
         assert shell.command("hash text sha256 abc") == [hashlib.sha256(b"abc").hexdigest()]
-        assert shell.command("hash text sha3-256 abc") == [hashlib.sha3_256(b"abc").hexdigest()]
+        for name, algorithm, content in (("spiflash", "sha256", flash), ("dram", "sha3-256", dram)):
+            region = design.machine.memories.regions[name]
+            line = f"hash mem {algorithm} {region.origin + region.size // 2 + 1:#x} {len(content) - 1}"
+            assert shell.command(line) == [hashlib.new(algorithm, content[1:]).hexdigest()]
 
 
 def synthesise(board, flow):

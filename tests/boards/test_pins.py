@@ -16,8 +16,8 @@ from hashsoc.gateware.names import select_cores
 from hashsoc.soc.description import Description
 from hashsoc.soc.firmware import build_firmware
 from hashsoc.soc.image import load_image, memory_words
+from support.board_bench import PRESS_RESET, compile_bench, power_up
 from support.uart_session import PROMPT
-from support.ulx3s_bench import PRESS_RESET, compile_bench, power_up
 
 pytestmark = pytest.mark.xdist_group("ulx3s-bench")
 
@@ -33,7 +33,7 @@ def board_with(cores):
     design = choose_design("ulx3s", None, select_cores(cores), 1_000_000)
     project = elaborate(design)
     soc = Description.load(project / DESCRIPTION_FILE)
-    program = compile_bench(sorted(project.glob("*.v")))
+    program = compile_bench(design, sorted(project.glob("*.v")))
 
     @contextmanager
     def run(folder, application=None, flash=b"", **chip):

@@ -1,5 +1,6 @@
-// A ULX3S around the design `hashsoc`, with the ports of the simulation's `main`.
+// A ULX3S or a Colorlight around the design `hashsoc`, with the ports of the simulation's `main`.
 // It has a flash and a DRAM, logs the engine's LED to led.log, and presses the reset button when it is sent a zero byte.
+// board_bench.py defines the board's name and its chips' sizes.
 `define NO_INCLUDES // Yosys's cell models are given as sources
 
 module bench (
@@ -13,10 +14,11 @@ module bench (
 	output serial_out_valid,
 	output [7:0] serial_out_data
 );
-	wire led, flash_clk, cs_n, mosi, miso, wp_n, hold_n, dram_clk, cke, dram_cs_n, ras_n, cas_n, we_n;
-	wire [1:0] ba, dm;
-	wire [12:0] a;
-	wire [15:0] dq;
+	wire led, dark, flash_clk, cs_n, mosi, miso, wp_n, hold_n, dram_clk, cke, dram_cs_n, ras_n, cas_n, we_n;
+	wire [1:0] ba;
+	wire [`ROW_BITS - 1:0] a;
+	wire [`DATA_BITS / 8 - 1:0] dm;
+	wire [`DATA_BITS - 1:0] dq;
 
 	// Only a zero byte keeps the line low for more than eight and a half bits.
 	reg [36:0] low_for = 0;
@@ -24,12 +26,20 @@ module bench (
 	wire button = low_for[36:31] > 16;
 
 	hashsoc fpga (
-		.clk25(sys_clk), .rst(button), .serial_rx(serial_rx | button), .serial_tx(serial_tx),
-		.user_led7(led), .user_btn2(0), .user_btn3(0), .user_btn4(0), .user_btn5(0), .user_btn6(0),
-		.spiflash_cs_n(cs_n), .spiflash_mosi(mosi), .spiflash_miso(miso), .spiflash_wp(wp_n), .spiflash_hold(hold_n),
-		.sdram_clock(dram_clk), .sdram_cke(cke), .sdram_cs_n(dram_cs_n), .sdram_ras_n(ras_n), .sdram_cas_n(cas_n),
-		.sdram_we_n(we_n), .sdram_ba(ba), .sdram_a(a), .sdram_dm(dm), .sdram_dq(dq)
+`ifdef ulx3s
+		.rst(button), .user_led7(led), .user_btn2(0), .user_btn3(0), .user_btn4(0), .user_btn5(0), .user_btn6(0),
+		.spiflash_wp(wp_n), .spiflash_hold(hold_n), .sdram_cke(cke), .sdram_cs_n(dram_cs_n), .sdram_dm(dm),
+`else
+		.cpu_reset_n(!button), .user_led_n0(dark),
+`endif
+		.clk25(sys_clk), .serial_rx(serial_rx | button), .serial_tx(serial_tx),
+		.spiflash_cs_n(cs_n), .spiflash_mosi(mosi), .spiflash_miso(miso),
+		.sdram_clock(dram_clk), .sdram_ras_n(ras_n), .sdram_cas_n(cas_n), .sdram_we_n(we_n), .sdram_ba(ba), .sdram_a(a),
+		.sdram_dq(dq)
 	);
+`ifdef colorlight_i5
+	assign led = !dark, cke = 1, dram_cs_n = 0, dm = 0; // the board ties these pins of its DRAM
+`endif
 
 	integer led_log;
 	initial led_log = $fopen("led.log", "w");
@@ -42,8 +52,8 @@ module bench (
 		end
 	end
 
-	spi_flash flash (.cs_n(cs_n), .clock(flash_clk), .io0(mosi), .io1(miso), .io2(wp_n), .io3(hold_n));
-	sdram sdram (
+	spi_flash #(`FLASH_LINES) flash (.cs_n(cs_n), .clock(flash_clk), .io0(mosi), .io1(miso), .io2(wp_n), .io3(hold_n));
+	sdram #(`ROW_BITS, `COLUMN_BITS, `DATA_BITS, `PERIOD) sdram (
 		.clock(dram_clk), .cke(cke), .cs_n(dram_cs_n), .ras_n(ras_n), .cas_n(cas_n), .we_n(we_n), .ba(ba), .a(a), .dm(dm),
 		.dq(dq)
 	);
