@@ -7,7 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from hashsoc.soc.tools.gcc import riscv_tool
+from hashsoc.soc.tools.programs import run
+
 ROOT = Path(__file__).parents[1]
+MEASURED_WITH_GCC = "12.2.0"
 
 
 def python(*arguments):
@@ -33,3 +37,15 @@ def test_the_apis_benchmark_times_every_call():
     header = (ROOT / "firmware" / "lib" / "include" / "hashsoc" / "hashsoc.h").read_text()
     calls = re.findall(r"^\w[\w *]*?(hashsoc_\w+\()", header, re.MULTILINE)
     assert len(calls) > 30 and [call for call in calls if call not in timed] == []
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "rows"), [("api", "^sha(3-)?256$"), ("batches", "SHA3-256"), ("signatures", "LMS")]
+)
+def test_the_published_figures_are_current(benchmark, rows):
+    """Cycles are exact, so any change of the engine or the library shows. They are those of one compiler."""
+    if run(riscv_tool("gcc"), "-dumpversion").strip() != MEASURED_WITH_GCC:
+        pytest.skip(f"results/ was measured with GCC {MEASURED_WITH_GCC}")
+    done = python("-m", "benchmarks", benchmark, "--check", "--only", rows)
+    assert done.returncode == 0, done.stderr
+    assert "hw cycles" in done.stdout

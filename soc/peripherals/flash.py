@@ -22,6 +22,11 @@ ROUND_TRIP_SECONDS = 26e-9  # from our register of the clock, through the chip, 
 LONGEST_WRITE_SECONDS = 4  # the S25FL128S may take 2.6 to erase a sector
 
 
+def flash_period(clock_hz: float) -> int:
+    """Of the chip's clock, in cycles of the system's."""
+    return max(2, ceil(ROUND_TRIP_SECONDS * clock_hz))
+
+
 @dataclass(frozen=True)
 class FlashPins:
     cs_n: Value
@@ -99,7 +104,7 @@ class Flash(Logic):
         # # #
 
         control, status, inputs = self.control.fields, self.status.fields, Signal(len(pins.lines))
-        self.shifter = shifter = Shifter(inputs, max(2, ceil(ROUND_TRIP_SECONDS * clock_hz)))
+        self.shifter = shifter = Shifter(inputs, flash_period(clock_hz))
         self.patience = patience = WaitTimer(LONGEST_WRITE_SECONDS * clock_hz)
         selected, sending = Signal(), Signal()
         driven = Signal(4, reset=0b1101)  # on one line, IO2 and IO3 are the chip's WP# and HOLD#, and are held high
