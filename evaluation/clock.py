@@ -3,18 +3,16 @@
 import json
 import re
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hashsoc.evaluation.area import measure_area, synthesise
 from hashsoc.soc.tools.cache import cached
+from hashsoc.soc.tools.spreading import FULLEST, idle_luts
 from hashsoc.soc.tools.yosys import ToolTimeout, fpga_tool_identity, read_timing, run_fpga_tool
 
 ROUTINGS = ROUTED, SPREAD, UNTIMED = "routed", "routed, spread out", "routed with no timing goal"
 ESTIMATED = "placer's estimate"
-Tiles = tuple[range, range]  # columns and rows
-NO_TILES = (range(0), range(0))
 
 
 class Chip(NamedTuple):
@@ -24,7 +22,7 @@ class Chip(NamedTuple):
     nextpnr: str
     flags: str
     constraints: str = ""
-    spare_tiles: Tiles = NO_TILES  # those that a core is kept out of, to spread it
+    can_spread: bool = False
 
 
 CHIPS = {
@@ -34,7 +32,7 @@ CHIPS = {
         365,
         "nextpnr-ecp5",
         "--85k --speed 6 --package CABGA756 --lpf-allow-unconstrained --placer static",
-        spare_tiles=(range(2, 125), range(3, 94, 3)),
+        can_spread=True,
     ),
     "gowin": Chip(
         "GW2A-18",
@@ -68,17 +66,6 @@ def _keep_only_the_clock(module: dict[str, Any]) -> None:
     }
 
 
-def _spread(module: dict[str, Any], columns: range, rows: range) -> None:
-    """Fills those tiles with idle LUTs, so that their wires are the core's.
-
-    The placer packs a core as tightly in an empty chip as in a full one, and has no setting for that. A core with many
-    long wires then takes hours to route, or never does.
-    """
-    for column, row, slice_name, lut in product(columns, rows, "ABCD", range(2)):
-        site = f"X{column}/Y{row}/SLICE{slice_name}.K{lut}"
-        module["cells"][site] = {"type": "TRELLIS_COMB", "attributes": {"BEL": site}}
-
-
 def _lone_gowin_flip_flops(module: dict[str, Any]) -> int:
     """nextpnr reaches a Gowin flip-flop only through the LUT beside it, so one with no LUT of its own takes a site."""
     cells = module["cells"].values()
@@ -87,7 +74,7 @@ def _lone_gowin_flip_flops(module: dict[str, Any]) -> int:
     return len(stored) - len(computed.intersection(stored))
 
 
-def _route(netlist: Path, top: str, chip: Chip, spare_tiles: Tiles, options: str, timeout: float) -> float:
+def _route(netlist: Path, top: str, chip: Chip, spread: bool, options: str, timeout: float) -> float:
     """The clock, in Hz."""
     flags = f"{chip.flags} --freq 50 --timing-allow-fail {options} --json netlist.json --report report.json"
 
@@ -95,7 +82,8 @@ def _route(netlist: Path, top: str, chip: Chip, spare_tiles: Tiles, options: str
         design = json.loads(netlist.read_text())
         if sum(len(port["bits"]) for port in design["modules"][top]["ports"].values()) > chip.free_pins:
             _keep_only_the_clock(design["modules"][top])
-        _spread(design["modules"][top], *spare_tiles)
+        if spread:
+            design["modules"][top]["cells"] |= idle_luts(every=3)
         (folder / "netlist.json").write_text(json.dumps(design))
         (folder / "constraints").write_text(chip.constraints)
         try:
@@ -106,7 +94,7 @@ def _route(netlist: Path, top: str, chip: Chip, spare_tiles: Tiles, options: str
             raise _OutOfTime(float(estimates[-1]) * 1e6 if estimates else None) from None
         (folder / "netlist.json").unlink()
 
-    inputs = [fpga_tool_identity(chip.nextpnr), flags, chip.constraints, str(spare_tiles), str(netlist)]
+    inputs = [fpga_tool_identity(chip.nextpnr), flags, chip.constraints, str(spread), str(netlist)]
     return read_timing(cached("clock", inputs, build) / "report.json").fmax_hz
 
 
@@ -122,15 +110,15 @@ def measure_clock(verilog: Path, top: str, family: str = "ecp5", seed: int = 1, 
     fill = sites / chip.luts
     if fill > 1:
         return Clock(None, f"too large for the {chip.name}")
-    room = chip.spare_tiles if fill < 0.5 else NO_TILES
-    tries = [(ROUTED, NO_TILES, "")]
-    if room != NO_TILES:
-        tries.append((SPREAD, room, ""))
-    tries.append((UNTIMED, room, " --no-tmdriv"))  # where nearly every path is critical, no net gives way to another
+    roomy = chip.can_spread and fill < FULLEST
+    tries = [(ROUTED, False, "")]
+    if roomy:
+        tries.append((SPREAD, True, ""))
+    tries.append((UNTIMED, roomy, " --no-tmdriv"))  # where nearly every path is critical, no net gives way to another
     estimates = []
-    for source, spare_tiles, option in tries:
+    for source, spread, option in tries:
         try:
-            return Clock(_route(netlist, top, chip, spare_tiles, f"--seed {seed}{option}", timeout), source)
+            return Clock(_route(netlist, top, chip, spread, f"--seed {seed}{option}", timeout), source)
         except _OutOfTime as stopped:
             if stopped.estimate_hz is None:
                 break

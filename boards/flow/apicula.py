@@ -28,11 +28,11 @@ def count_lut4s(netlist: Path) -> int:
     return count_sites(netlist, LUT_SITES)
 
 
-def route(netlist: Path, project: Path, design: Design, seed: int) -> Routed:
+def route(netlist: Path, project: Path, design: Design, seed: int, timeout: float | None = None) -> Routed:
     device, constraints = design.device, project / f"{TOP}.cst"
     options = ["--device", device.platform().device, f"--vopt=family={_family(device)}"]
     options += [f"--vopt=cst={constraints.name}", f"--freq={design.board.clock_hz / 1e6:g}", "--write", "routed.json"]
-    return run_nextpnr(NEXTPNR, netlist, constraints, options, seed)
+    return run_nextpnr(NEXTPNR, netlist, constraints, options, seed, timeout)
 
 
 def pack(routed: Routed, device: Device, image: bytes) -> bytes:

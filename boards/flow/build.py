@@ -24,12 +24,14 @@ from hashsoc.soc.description import Description
 from hashsoc.soc.image import load_image, memory_words
 from hashsoc.soc.tools import BuildError
 from hashsoc.soc.tools.programs import in_parallel
+from hashsoc.soc.tools.yosys import ToolTimeout
 from hashsoc.soc.zephyr import write_board_files
 
 FIRMWARE_FILE, APPLICATION_FILE = "firmware.bin", "app.bin"
 OPEN_FLOWS = {"trellis": trellis, "apicula": apicula}
 RESULTS = (f"{TOP}.bit", f"{TOP}.fs", "summary.json", *(f"{flow.NEXTPNR}.log" for flow in OPEN_FLOWS.values()))
 SEEDS = (1, 2, 3)
+PATIENCE_MINUTES = 60  # for one of several seeds, since nextpnr never gives up on a crowded placement
 LUCK = 1.15  # no seed is faster than another by more than this
 MARGIN = 1.05  # of the best seed over a lowered clock, since a new clock means a new placement
 
@@ -118,15 +120,28 @@ def record_routing(
     log.info("%d LUTs; %s", summary.luts, clock)
 
 
-def _try_seeds(route: Callable[[int], Routed], seeds: Sequence[int], clock_hz: int) -> Routed:
+def _try_seeds(route: Callable[[int, float | None], Routed], seeds: Sequence[int], clock_hz: int) -> Routed:
     """The first that meets the clock, or else the best. So the number of processors does not change the result."""
     first, *others = seeds
-    tries = [route(first)]
+
+    def attempt(seed: int) -> Routed | None:
+        with suppress(ToolTimeout):
+            return route(seed, 60 * PATIENCE_MINUTES if others else None)
+        log.info("Seed %d is not routed after %g minutes, and is given up", seed, PATIENCE_MINUTES)
+        return None
+
+    tries = list(filter(None, [attempt(first)]))
     for batch in [others] if (os.cpu_count() or 1) > 1 else [[seed] for seed in others]:
-        if batch and (fmax_hz := tries[-1].timing.fmax_hz) < clock_hz <= LUCK * tries[0].timing.fmax_hz:
+        if batch and tries:
+            if not (fmax_hz := tries[-1].timing.fmax_hz) < clock_hz <= LUCK * tries[0].timing.fmax_hz:
+                break
             miss = f"Seed {tries[-1].seed} reaches {fmax_hz / 1e6:.2f} MHz where {clock_hz / 1e6:g} are needed"
             log.info("%s; trying seed %s", miss, " and ".join(map(str, batch)))
-            tries += in_parallel(route, batch)
+        tries += filter(None, in_parallel(attempt, batch))
+    if not tries:
+        raise BuildError(
+            f"no seed is routed in {PATIENCE_MINUTES:g} minutes; give fewer --cores, or a --seed to wait for"
+        )
     return max(tries, key=lambda routed: min(routed.timing.fmax_hz, clock_hz))
 
 

@@ -70,14 +70,16 @@ def count_sites(netlist: Path, sites: dict[str, int]) -> int:
     return sum(each * cells[cell] for kind, each in sites.items() for cell in cells if re.fullmatch(kind, cell))
 
 
-def run_nextpnr(nextpnr: str, netlist: Path, constraints: Path, options: Sequence[str], seed: int) -> Routed:
+def run_nextpnr(
+    nextpnr: str, netlist: Path, constraints: Path, options: Sequence[str], seed: int, timeout: float | None
+) -> Routed:
     arguments = [*options, "--json", netlist.name, "--timing-allow-fail", "--report", "report.json", f"--seed={seed}"]
 
     def build(folder: Path) -> None:
         shutil.copy(netlist, folder)
         shutil.copy(constraints, folder)
         with stage(f"Placing and routing with seed {seed}, which takes minutes"):
-            run_fpga_tool(nextpnr, *arguments, cwd=folder)
+            run_fpga_tool(nextpnr, *arguments, cwd=folder, timeout=timeout)
         (folder / netlist.name).unlink()
 
     return read_routed(cached("routed", [fpga_tool_identity(nextpnr), *arguments, netlist, constraints], build), seed)

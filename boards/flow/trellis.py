@@ -1,14 +1,19 @@
 """The open ECP5 flow."""
 
+import json
 import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from hashsoc.boards.flow.block_ram import replace_in_trellis
 from hashsoc.boards.flow.board import Device
 from hashsoc.boards.flow.design import Design
 from hashsoc.boards.flow.open_flow import Routed, count_sites, placeholder, run_nextpnr, run_packer, run_yosys
 from hashsoc.boards.flow.project import TOP
+from hashsoc.soc.tools.cache import cached
 from hashsoc.soc.tools.cells import LUT_SITES
+from hashsoc.soc.tools.spreading import FULLEST, idle_luts
 
 NEXTPNR, BITSTREAM = "nextpnr-ecp5", ".bit"
 LUT_FF_BRAM = ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD")
@@ -37,12 +42,25 @@ def count_lut4s(netlist: Path) -> int:
     return count_sites(netlist, LUT_SITES)
 
 
-def route(netlist: Path, project: Path, design: Design, seed: int) -> Routed:
+def _with_cells(netlist: Path, cells: dict[str, Any]) -> Path:
+    def build(folder: Path) -> None:
+        design = json.loads(netlist.read_text())
+        design["modules"][TOP]["cells"] |= cells
+        (folder / netlist.name).write_text(json.dumps(design))
+
+    return cached("netlist", [netlist, *cells], build) / netlist.name if cells else netlist
+
+
+def route(netlist: Path, project: Path, design: Design, seed: int, timeout: float | None = None) -> Routed:
     platform, constraints = design.device.platform(), project / f"{TOP}.lpf"
     family, size, speed, package = platform.toolchain.nextpnr_ecp5_parse_device(platform.device)
     part = platform.toolchain.nextpnr_ecp5_architectures[f"{family}-{size}"]
     options = [f"--{part}", "--package", package, "--speed", speed, "--lpf", constraints.name, *PLACER]
-    return run_nextpnr(NEXTPNR, netlist, constraints, [*options, "--textcfg", "routed.config"], seed)
+    options += ["--textcfg", "routed.config"]
+    roomy = size == "85f" and count_lut4s(netlist) < FULLEST * design.device.lut4s
+    idle = idle_luts(every=4) if roomy else {}
+    routed = run_nextpnr(NEXTPNR, _with_cells(netlist, idle), constraints, options, seed, timeout)
+    return replace(routed, used=routed.used | {"TRELLIS_COMB": routed.used["TRELLIS_COMB"] - len(idle)})
 
 
 def pack(routed: Routed, device: Device, image: bytes) -> bytes:

@@ -116,6 +116,23 @@ def test_where_no_seed_helps_the_clock_is_lowered_and_all_follows_it(reach, mess
     assert has_clock("app/app.bin", lower)
 
 
+@pytest.mark.parametrize("processors", [1, 2])
+def test_a_seed_whose_routing_never_ends_is_given_up(reach, messages, monkeypatch, processors):
+    monkeypatch.setattr(os, "cpu_count", lambda: processors)
+    monkeypatch.setattr("hashsoc.boards.flow.build.PATIENCE_MINUTES", 0.05)
+    reach(0, 49, 51)
+    assert build("--clock", "50")["seed"] == 3
+    assert "Seed 1 is not routed after 0.05 minutes, and is given up" in messages
+    assert not psutil.pid_exists(int(Path("runs", "50-1").read_text()))
+
+
+def test_where_no_routing_ends_the_build_does(reach, monkeypatch):
+    monkeypatch.setattr("hashsoc.boards.flow.build.PATIENCE_MINUTES", 0.001)
+    reach(0, 0, 0)
+    with pytest.raises(BuildError, match=r"no seed is routed in 0\.001 minutes"):
+        build()
+
+
 def test_a_wide_miss_wastes_no_time_on_seeds(reach):
     runs = reach(21.5, 22, 22)
     assert build()["clock_hz"] == 20 * MHZ

@@ -68,7 +68,7 @@ def test_nextpnr_has_every_spare_site(monkeypatch, tmp_path):
     (tmp_path / "counter.v").write_text(COUNTER)
     monkeypatch.setenv("HASHSOC_CACHE", str(tmp_path))
     chip, netlist = clock.CHIPS["ecp5"], clock.synthesise(tmp_path / "counter.v", "counter", "ecp5") / "netlist.json"
-    assert clock._route(netlist, "counter", chip, chip.spare_tiles, "--seed 1", 600) > 100e6
+    assert clock._route(netlist, "counter", chip, True, "--seed 1", 600) > 100e6
     [report] = tmp_path.glob("clock/*/report.json")
     luts = json.loads(report.read_text())["utilization"]["TRELLIS_COMB"]
     assert luts["used"] / luts["available"] == pytest.approx(1 / 3, abs=0.04)
