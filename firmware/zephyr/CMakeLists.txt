@@ -31,6 +31,7 @@ zephyr_linker_sources(ROM_START driver/hot.ld)
 zephyr_library_sources(../baremetal/libc/memory.S)
 set_source_files_properties(../baremetal/libc/memory.S
   PROPERTIES COMPILE_DEFINITIONS "memcpy=__wrap_memcpy;memset=__wrap_memset"
+  COMPILE_OPTIONS -g0 # ld 2.40 crashes at a wrapper's debugging data if what it wraps is not linked, as with picolibc
 )
 zephyr_link_libraries(-Wl,--wrap=memcpy,--wrap=memset)
 

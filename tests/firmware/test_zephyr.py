@@ -12,7 +12,7 @@ from hashsoc.soc.tools.programs import run
 from hashsoc.soc.zephyr import PORT
 from support.command import hashsoc
 from support.shell import PROMPT, connect, firmware, simulator
-from support.zephyr import assert_ztests_pass, image_of, needs_workspace, output_of, read_until
+from support.zephyr import assert_ztests_pass, image_of, needs_workspace, output_of, read_until, with_options
 
 SUITE = PORT / "tests" / "driver"
 GUARD = PORT / "tests" / "guard"
@@ -42,8 +42,9 @@ def test_the_ztest_suite_passes(cores, skipped):
 
 
 @needs_workspace
-def test_the_sample_hashes_while_another_thread_counts():
-    output = output_of(PORT / "sample", "counted to|error")
+@pytest.mark.parametrize("library", ["MINIMAL_LIBC", "PICOLIBC"])
+def test_the_sample_hashes_while_another_thread_counts(library, tmp_path):
+    output = output_of(with_options(PORT / "sample", tmp_path, f"CONFIG_{library}=y"), "counted to|error")
     assert f"SHA-256 of 16384 bytes: {sha256('a' * 16384)}" in output
     assert int(re.search(r"counted to (\d+)", output)[1]) > 0
 
