@@ -1,5 +1,6 @@
 """A key that the shell was given is gone when its command has ended."""
 
+import hashlib
 import hmac
 import random
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from hashsoc.host.client.link import PipeLink
 from hashsoc.soc.image import load_image
 from support import ymodem
+from support.command import wait_until
 from support.line import connection_over
 from support.shell import firmware, native_fixture, simulator, soc_fixture, system_fixture  # noqa: F401
 
@@ -39,23 +41,28 @@ def traces(ram, key):
     return [piece for piece in pieces if piece in ram]
 
 
+def assert_wiped(soc, system, *keys):
+    """With no more input. Zephyr's shell prints its prompt first, so the host may look a moment too soon."""
+    wait_until(lambda: not any(traces(ram_of(soc, system), key) for key in keys), seconds=10)
+
+
 @pytest.mark.parametrize("engine", ["hw", "sw"])
 def test_a_typed_key(soc, system, engine):
     soc.write(f"hash hmac sha256 {KEY.hex()}")
     soc.until(KEY.hex()[-4:].encode())
     assert traces(ram_of(soc, system), KEY), "the search must be able to find one"
     assert soc.type(f" abc -e {engine}")[-1] == hmac.digest(KEY, b"abc", "sha256").hex()
-    assert not traces(ram_of(soc, system), KEY)
+    assert_wiped(soc, system, KEY)
     for keys in (f"hash hmac sha265 {KEY.hex()} abc\r", f"hash hmac sha256 {KEY.hex()}\x03"):
         soc.write(keys)
         soc.lines()
-        assert not traces(ram_of(soc, system), KEY)
+        assert_wiped(soc, system, KEY)
     soc.run(f"hash kmac shake128 {KEY.hex()} abc -e {engine}")
-    assert not traces(ram_of(soc, system), KEY)
+    assert_wiped(soc, system, KEY)
     ymodem.start(soc, f"sha256 -k {KEY.hex()}")
     ymodem.send_file(soc, b"key", KEY)
     ymodem.finish(soc)
-    assert not traces(ram_of(soc, system), KEY)
+    assert_wiped(soc, system, KEY)
 
 
 @pytest.mark.parametrize("engine", ["hw", "sw"])
@@ -65,8 +72,7 @@ def test_a_key_from_the_host(soc, system, engine):
         assert host.hash("sha256", b"abc", engine=engine, key=key) == hmac.digest(key, b"abc", "sha256")
     host.hash("shake256", b"abc", engine=engine, key=KEY)
     host.shell().synchronise()
-    ram = ram_of(soc, system)
-    assert not traces(ram, KEY) and not traces(ram, host.hash("sha256", LONG_KEY))
+    assert_wiped(soc, system, KEY, hashlib.sha256(LONG_KEY).digest())
 
 
 @pytest.mark.parametrize(
