@@ -33,7 +33,7 @@ def _join_cache_bytes(verilog: str) -> str:
 
 def synthesise(project: Path, design: Design) -> Path:
     goal = f"scratchpad -set abc9.D {round(LOGIC_SHARE * 1e12 / design.board.clock_hz)}"
-    synthesis = "synth_ecp5 -cmp2softlogic -nowidelut -run"
+    synthesis = "synth_ecp5 -nowidelut -run"  # not -cmp2softlogic, with which Yosys 0.71 takes `3 < x` for `3 <= x`
     script = f"{goal}; {synthesis} :map_ram; {NO_BYPASS}; {synthesis} map_ram:"
     return run_yosys(project, design.device, script, _join_cache_bytes)
 
