@@ -16,6 +16,7 @@ SECTIONS
 		KEEP(*(.entry))
 		/* Constants take the lines that a context on the stack reaches last, however much code follows. */
 		*(.rodata.hashsoc_*[!.]?) /* the algorithms, without strings (NAME.str1.4) */
+		*(.rodata.[A-Z]*) /* tables, such as those that a hash reads in every round */
 		*(.rodata .rodata.* .srodata .srodata.*)
 		. = ALIGN(32);
 		*(SORT(.text.hot.[0-9].*)) *(.text.hot.*)
