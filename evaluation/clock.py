@@ -83,7 +83,7 @@ def _route(netlist: Path, top: str, chip: Chip, spread: bool, options: str, time
         if sum(len(port["bits"]) for port in design["modules"][top]["ports"].values()) > chip.free_pins:
             _keep_only_the_clock(design["modules"][top])
         if spread:
-            design["modules"][top]["cells"] |= idle_luts(every=3)
+            design["modules"][top]["cells"] |= idle_luts()
         (folder / "netlist.json").write_text(json.dumps(design))
         (folder / "constraints").write_text(chip.constraints)
         try:

@@ -18,8 +18,9 @@ from hashsoc.soc.tools.spreading import FULLEST, idle_luts
 NEXTPNR, BITSTREAM = "nextpnr-ecp5", ".bit"
 LUT_FF_BRAM = ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD")
 PLACER = ("--placer", "static")  # several times as quick as the default, and no worse
-# Of a cycle, as ABC's goal for the delay. Given none, it spends 1,300 LUTs on a clock that the SoC does not need.
-LOGIC_SHARE = 0.55
+# Of a cycle, as ABC's goal for the delay. At 0.5 it spends 1,800 LUTs on a clock that the SoC does not need.
+LOGIC_SHARE = 0.8
+WIRE_PS = 1000  # between two LUTs, as routed. With Yosys's 300, ABC lets chains of LUTs grow too long
 # Neither of the RAM's two ports uses a byte that is being written. Migen cannot say so, and Yosys would add a bypass.
 NO_BYPASS = "setparam -set RD_TRANSPARENCY_MASK 4'b0000 -set RD_COLLISION_X_MASK 4'b1111 c:ram"
 
@@ -32,10 +33,10 @@ def _join_cache_bytes(verilog: str) -> str:
 
 
 def synthesise(project: Path, design: Design) -> Path:
-    goal = f"scratchpad -set abc9.D {round(LOGIC_SHARE * 1e12 / design.board.clock_hz)}"
+    mapping = f"abc9 -W {WIRE_PS} -D {round(LOGIC_SHARE * 1e12 / design.board.clock_hz)}; clean"
     synthesis = "synth_ecp5 -nowidelut -run"  # not -cmp2softlogic, with which Yosys 0.71 takes `3 < x` for `3 <= x`
-    script = f"{goal}; {synthesis} :map_ram; {NO_BYPASS}; {synthesis} map_ram:"
-    return run_yosys(project, design.device, script, _join_cache_bytes)
+    steps = (f"{synthesis} :map_ram", NO_BYPASS, f"{synthesis} map_ram:map_luts", mapping, f"{synthesis} map_cells:")
+    return run_yosys(project, design.device, "; ".join(steps), _join_cache_bytes)
 
 
 def count_lut4s(netlist: Path) -> int:
@@ -58,7 +59,7 @@ def route(netlist: Path, project: Path, design: Design, seed: int, timeout: floa
     options = [f"--{part}", "--package", package, "--speed", speed, "--lpf", constraints.name, *PLACER]
     options += ["--textcfg", "routed.config"]
     roomy = size == "85f" and count_lut4s(netlist) < FULLEST * design.device.lut4s
-    idle = idle_luts(every=4) if roomy else {}
+    idle = idle_luts() if roomy else {}
     routed = run_nextpnr(NEXTPNR, _with_cells(netlist, idle), constraints, options, seed, timeout)
     return replace(routed, used=routed.used | {"TRELLIS_COMB": routed.used["TRELLIS_COMB"] - len(idle)})
 

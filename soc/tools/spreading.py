@@ -11,8 +11,8 @@ COLUMNS, ROWS = range(2, 125), 94  # of an 85F
 FULLEST = 0.5  # the share of the chip above which a design cannot spare them
 
 
-def idle_luts(every: int) -> dict[str, Any]:
-    """Cells of a JSON netlist that fill every third or fourth row of an 85F. Those rows have no block RAM or DSP."""
-    sites = product(COLUMNS, range(every, ROWS, every), "ABCD", range(2))
+def idle_luts() -> dict[str, Any]:
+    """Cells of a JSON netlist that fill every third row of an 85F. Those rows have no block RAM or DSP."""
+    sites = product(COLUMNS, range(3, ROWS, 3), "ABCD", range(2))
     names = (f"X{column}/Y{row}/SLICE{slice_name}.K{lut}" for column, row, slice_name, lut in sites)
     return {name: {"type": "TRELLIS_COMB", "attributes": {"BEL": name}} for name in names}
