@@ -21,7 +21,8 @@ def _family(device: Device) -> str:
 
 def synthesise(project: Path, design: Design) -> Path:
     family = _family(design.device).partition("-")[0].lower()
-    return run_yosys(project, design.device, f"{TAGS_IN_LUTS}; synth_gowin -family {family}")
+    synthesis = f"synth_gowin -family {family} -nowidelut"  # wide LUTs would double Keccak's area
+    return run_yosys(project, design.device, f"{TAGS_IN_LUTS}; {synthesis}")
 
 
 def count_lut4s(netlist: Path) -> int:

@@ -44,16 +44,13 @@ def placeholder(device: Device) -> bytes:
 
 
 def run_yosys(project: Path, device: Device, synthesis: str, edit: Callable[[str], str] = str) -> Path:
-    """The cached JSON netlist, with the placeholder in its RAM. Wide LUTs would double Keccak's area.
-
-    `edit` may rewrite each Verilog file.
-    """
+    """The cached JSON netlist, with the placeholder in its RAM. `edit` may rewrite each Verilog file."""
     verilog = sorted(project.glob("*.v"))
     sources = {file.name: edit(file.read_text()) for file in verilog}
     sources |= {file.name: file.read_text() for file in sorted(project.glob("*.init"))}
     sources[RAM_FILE] = memory_words(placeholder(device))
     reading = f"read_verilog -defer {' '.join(file.name for file in verilog)}"
-    steps = (f"{synthesis} -nowidelut -json netlist.json", "tee -q -o cells.json stat -json")
+    steps = (f"{synthesis} -json netlist.json", "tee -q -o cells.json stat -json")
     script = "; ".join([reading, *BEFORE_SYNTHESIS, *steps])
 
     def build(folder: Path) -> None:

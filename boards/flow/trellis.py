@@ -20,7 +20,7 @@ LUT_FF_BRAM = ("TRELLIS_COMB", "TRELLIS_FF", "DP16KD")
 PLACER = ("--placer", "static")  # several times as quick as the default, and no worse
 # Of a cycle, as ABC's goal for the delay. At 0.5 it spends 1,800 LUTs on a clock that the SoC does not need.
 LOGIC_SHARE = 0.8
-WIRE_PS = 1000  # between two LUTs, as routed. With Yosys's 300, ABC lets chains of LUTs grow too long
+WIRE_PS = 1000  # between two LUTs, as routed. `synth_ecp5` fixes it at 300, so ABC is run apart
 # Neither of the RAM's two ports uses a byte that is being written. Migen cannot say so, and Yosys would add a bypass.
 NO_BYPASS = "setparam -set RD_TRANSPARENCY_MASK 4'b0000 -set RD_COLLISION_X_MASK 4'b1111 c:ram"
 
@@ -33,8 +33,9 @@ def _join_cache_bytes(verilog: str) -> str:
 
 
 def synthesise(project: Path, design: Design) -> Path:
+    """ABC may use wide LUTs to meet its goal."""
     mapping = f"abc9 -W {WIRE_PS} -D {round(LOGIC_SHARE * 1e12 / design.board.clock_hz)}; clean"
-    synthesis = "synth_ecp5 -nowidelut -run"  # not -cmp2softlogic, with which Yosys 0.71 takes `3 < x` for `3 <= x`
+    synthesis = "synth_ecp5 -run"  # not -cmp2softlogic, with which Yosys 0.71 takes `3 < x` for `3 <= x`
     steps = (f"{synthesis} :map_ram", NO_BYPASS, f"{synthesis} map_ram:map_luts", mapping, f"{synthesis} map_cells:")
     return run_yosys(project, design.device, "; ".join(steps), _join_cache_bytes)
 
