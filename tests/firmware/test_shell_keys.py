@@ -43,7 +43,12 @@ def traces(ram, key):
 
 def assert_wiped(soc, system, *keys):
     """With no more input. Zephyr's shell prints its prompt first, so the host may look a moment too soon."""
-    wait_until(lambda: not any(traces(ram_of(soc, system), key) for key in keys), seconds=10)
+
+    def is_wiped():
+        ram = ram_of(soc, system)
+        return not any(traces(ram, key) for key in keys)
+
+    wait_until(is_wiped, seconds=10 if system == "zephyr" else 0)
 
 
 @pytest.mark.parametrize("engine", ["hw", "sw"])
