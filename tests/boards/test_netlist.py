@@ -82,9 +82,10 @@ def synthesise(board, flow):
 
 
 def test_arty_fits_the_35t():
-    cells = synthesise("arty", "synth_xilinx -flatten -noiopad -noclkbuf -family xc7")
+    cells = synthesise("arty", "synth_xilinx -flatten -noclkbuf -family xc7")
     assert cells.pop("PLLE2_ADV") == cells.pop("BUFG") == 1
-    area = Area({cell: number for cell, number in cells.items() if cell not in ("IDDR", "ODDR")})  # in the pads
+    del cells["IOBUF"]  # in the flash's pads
+    area = Area(cells)
     assert area.luts <= 20_800
     assert 32 <= area.count("RAMB36E1") + area.count("RAMB18E1") / 2 <= 50
 
