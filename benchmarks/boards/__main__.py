@@ -26,7 +26,7 @@ Run = dict[str, Any]
 
 
 def _row(runs: list[Run]) -> dict[str, Any]:
-    """Of one board. Its area is the same for each seed."""
+    """Of one board, with the first seed's area: on Gowin, the count of LUTs varies a little with the placement."""
     first = runs[0]
     row = {"board": f"`{first['board']}`", "device": first["device"], "cores": f"`{first['cores']}`"}
     row |= {"LUTs": first["luts"], "flip-flops": first["ffs"], "block RAMs": first["brams"]}
