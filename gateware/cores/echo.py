@@ -84,7 +84,8 @@ class Echo(Datapath):
         queue = in_columns(self.state)
         for slot, column in enumerate(in_columns(fetched)):
             first_turn_of_message = -((slot - len(queue)) // columns)  # (n - slot) / columns, rounded up
-            adds = self.wire(final | (turn >= first_turn_of_message))
+            in_message = turn >= first_turn_of_message if first_turn_of_message else 1  # linters refuse `turn >= 0`
+            adds = self.wire(final | in_message)
             queue = [*queue[1:], [old ^ Mux(adds, new, 0) for old, new in zip(queue[0], column, strict=True)]]
         self.sync += If(final | (first & fetching & ~round_ends), assign(self.state, chain(*queue)))
         self.start_from(lambda _: [8 * digest_bytes] * len(self.state))
